@@ -1,0 +1,1 @@
+"""The bundles, sample data, fonts and icon that ship with wordmote."""
