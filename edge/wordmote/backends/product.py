@@ -1,0 +1,28 @@
+"""Matrix products that stay quick in a numpy built without BLAS, as Android's is."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..layers import Floats
+
+Product = Callable[..., Floats]
+
+
+def has_blas() -> bool:
+    config: Any = np.__config__
+    if hasattr(config, "CONFIG"):
+        return bool(config.CONFIG["Build Dependencies"]["blas"].get("found"))
+    # numpy before 1.26
+    return bool(config.get_info("blas_opt_info") or config.get_info("blas_ilp64_opt_info"))
+
+
+def products(blas: bool) -> tuple[Product, Product]:
+    """Functions for the product of two matrices, and of two stacks of matrices."""
+    return (np.ndarray.dot, np.matmul) if blas else (_einsum, _einsum)
+
+
+def _einsum(a: Floats, b: Floats, out: Floats | None = None) -> Floats:
+    # Without BLAS, `@` is a scalar loop, while einsum's own loops use SIMD.
+    return np.einsum("...ik,...kj->...ij", a, b, out=out)
