@@ -1,0 +1,102 @@
+"""A vector of integers as one integer, by the Chinese Remainder Theorem.
+
+Residues are centred: modulus m holds the values from -(m // 2) to m // 2. Sums, differences and
+products of encoded integers then encode the element-wise results, as long as each one stays in
+that range. Keeping it there is the caller's job.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from math import gcd, prod
+from operator import mul
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+SPARE_BYTES = 4  # a sum of up to 2**32 integers decodes without being reduced first
+
+
+class Basis:
+    """Odd, pairwise coprime moduli, one for each dimension."""
+
+    def __init__(self, moduli: Iterable[int]) -> None:
+        self.moduli = tuple(moduli)
+        self.product = prod(self.moduli)
+        self.capacity = min(self.moduli) // 2  # the magnitude that every dimension can hold
+        self.width = (self.product.bit_length() + 7) // 8  # bytes of a reduced integer
+        self.padded_width = self.width + self.width % 2 + SPARE_BYTES
+
+    @classmethod
+    def smallest(cls, bounds: Sequence[int]) -> "Basis":
+        """Small moduli such that dimension i holds magnitudes up to bounds[i]."""
+        moduli = [0] * len(bounds)
+        product, modulus = 1, 3
+        for i in sorted(range(len(bounds)), key=bounds.__getitem__):
+            modulus = max(modulus, 2 * bounds[i] + 1)
+            while gcd(modulus, product) != 1:
+                modulus += 2
+            moduli[i] = modulus
+            product *= modulus
+        return cls(moduli)
+
+    @staticmethod
+    def holding(bound: int, dimensions: int) -> "Basis":
+        """A basis, from a short shared ladder, whose every dimension holds `bound`."""
+        bits = bound.bit_length()
+        return _rung(bits + bits % 2, dimensions)
+
+    def encode(self, values: Iterable[int]) -> int:
+        return int(sum(map(mul, values, self._units))) % self.product
+
+    def decode(self, integer: int) -> list[int]:
+        """The exact values, however wide the moduli are."""
+        if self._limb_table is None:
+            return [(integer + m // 2) % m - m // 2 for m in self.moduli]
+        return self.decode_floats(integer).astype(np.int64).tolist()
+
+    def decode_floats(self, integer: int) -> NDArray[np.float64]:
+        data = (integer % self.product).to_bytes(self.padded_width, "little")
+        return self.decode_rows(np.frombuffer(data, np.uint8))
+
+    def decode_rows(self, rows: NDArray[np.uint8]) -> NDArray[np.float64]:
+        """Decode little-endian integers of `padded_width` bytes, which lie along the last axis."""
+        if self._limb_table is None:
+            flat = rows.reshape(-1, self.padded_width)
+            values = [self.decode(int.from_bytes(row.tobytes(), "little")) for row in flat]
+            return np.array(values, np.float64).reshape(*rows.shape[:-1], len(self.moduli))
+        limb, table, moduli = self._limb_table
+        sums = rows.view(limb).astype(np.float64).dot(table)
+        multiples = np.rint(sums / moduli)
+        multiples *= moduli
+        sums -= multiples
+        return sums
+
+    @cached_property
+    def _units(self) -> list[int]:
+        """Unit i is 1 modulo modulus i, and 0 modulo the others."""
+        cofactors = (self.product // m for m in self.moduli)
+        return [c * pow(c % m, -1, m) for c, m in zip(cofactors, self.moduli, strict=True)]
+
+    @cached_property
+    def _limb_table(self) -> tuple[np.dtype[Any], NDArray[np.float64], NDArray[np.float64]] | None:
+        """Each limb's place value modulo each modulus, or None if float64 is too narrow.
+
+        An integer's limbs times this table are congruent to the integer. Below 2**52 that product
+        is exact in float64, and so is the choice of the nearest multiple of an odd modulus.
+        """
+        for size in (2, 1):
+            count, radix = self.padded_width // size, 256**size
+            if count * radix * max(self.moduli) < 2**52 and max(self.moduli) < 2**31:
+                moduli = np.array(self.moduli, np.int64)
+                table, step = np.ones((1, len(moduli)), np.int64), radix % moduli
+                while len(table) < count:
+                    table = np.vstack([table, table[: count - len(table)] * step % moduli])
+                    step = step * step % moduli
+                return np.dtype(f"<u{size}"), table.astype(np.float64), moduli.astype(np.float64)
+        return None
+
+
+@lru_cache(maxsize=12)
+def _rung(bits: int, dimensions: int) -> Basis:
+    return Basis.smallest([1 << bits] * dimensions)

@@ -1,0 +1,146 @@
+"""The tokeniser, for training and for the device alike. Its tokens are GloVe's, in lower case.
+
+No rule reaches across white space, so a text's tokens are those of its chunks (`text.split()`),
+and a chunk's result can be cached. Where a word has several spellings, the vocabulary chooses.
+"""
+
+import re
+import unicodedata
+from collections.abc import Container, Iterator
+from itertools import product
+from typing import NamedTuple
+
+RULES = 1  # a bundle names the rules that it was trained with
+PLACEHOLDERS = {"url": "@url", "email": "@email", "mention": "@user"}
+
+_APOSTROPHE = r"(?:['’‘`´ʼ]|&\#0?39;|&apos;|&\#x27;)"
+_CLITIC = rf"(?:n{_APOSTROPHE}t|{_APOSTROPHE}(?:s|re|ve|ll|d|m))"
+_LETTERS = r"(?:[^\W_]|[\u0300-\u036f\xad])++"
+_PIECE = rf"""(?xi)
+    (?P<markup> </?(?:br|p|b|i|u|div|span|em|strong|li|ul)/?> | <br$ | ^/> | &nbsp; | _+ )
+  | (?P<url> (?:https?://|www\.).+ )
+  | (?P<email> [\w.+-]{{1,64}}@[\w-]{{1,64}}\.[\w.-]*\w )
+  | (?P<mention> @\w+ )
+  | (?P<face> (?: [:;=]['-]?(?:\)+|\(+|[dp/|\]\[]) | (?:<|&lt;)/?3+ ) (?!\w) )
+  | (?P<word> (?:[a-z]\.){{2,}}(?!\w) | \d++(?:[.,:/]\d++)+ | ^{_CLITIC}\b
+      | \#?{_LETTERS}(?:(?:-|{_APOSTROPHE}){_LETTERS})* )
+  | (?P<mark> &\#?\w{{2,8}}; | \.{{2,}} | !+ | \?+ | -+ | \*+ | `` | '' | . )
+"""
+_MARKS = {"``": '"', "''": '"', "“": '"', "”": '"', "‘": "'", "’": "'", "`": "'"}
+_MARKS |= {"–": "--", "—": "--"}
+_NEGATED = "do does did is was were are has have had ca wo ai could would should need must"
+_RUN_TOGETHER = {
+    **{f"{verb}nt": (verb, "n't") for verb in _NEGATED.split()},
+    **{f"{word}s": (word, "'s") for word in ("that", "what", "there", "she", "he")},
+    **{f"{word}re": (word, "'re") for word in ("you", "they")},
+    **{f"{word}ve": (word, "'ve") for word in ("i", "you", "we", "they")},
+    "im": ("i", "'m"),
+    "cannot": ("ca", "n't"),
+}
+
+
+class Word(NamedTuple):
+    """A stretch of text that a reader sees as one word or mark, such as "don't"."""
+
+    start: int
+    end: int
+    tokens: tuple[str, ...]
+
+
+def tokens(text: str, known: Container[str]) -> list[str]:
+    return [token for word in words(text, known) for token in word.tokens]
+
+
+def words(text: str, known: Container[str]) -> Iterator[Word]:
+    for chunk in re.finditer(r"\S+", text):
+        for start, end, found in chunk_words(chunk[0], known):
+            yield Word(chunk.start() + start, chunk.start() + end, found)
+
+
+def chunk_words(chunk: str, known: Container[str]) -> list[Word]:
+    if chunk.isalpha() and chunk.isascii():
+        return [Word(0, len(chunk), _stem(chunk, known))]
+    # Plain words, bare or before a stop, are most of any text and need no pattern.
+    if chunk[-1] in ",.!?" and chunk[:-1].isalpha() and chunk.isascii():
+        end = len(chunk) - 1
+        return [Word(0, end, _stem(chunk[:-1], known)), Word(end, end + 1, (chunk[-1],))]
+    pieces = (Word(*m.span(), _piece(m.lastgroup, m[0], known)) for m in re.finditer(_PIECE, chunk))
+    return [word for word in pieces if word.tokens]
+
+
+def is_emoji(token: str) -> bool:
+    if len(token) == 1:
+        return unicodedata.category(token) in ("So", "Cn")  # Cn: newer than this Python
+    return token[0] in ":;<"
+
+
+def is_latin(token: str) -> bool:
+    return all(c < "\u0370" or "\u1e00" <= c <= "\u1eff" or not c.isalpha() for c in token)
+
+
+def _piece(kind: str | None, typed: str, known: Container[str]) -> tuple[str, ...]:
+    if kind == "word":
+        return _word(typed, known)
+    if kind == "mark":
+        return _mark(typed)
+    if kind == "face":
+        face = typed.lower().replace("-", "").replace("=", ":").replace("&lt;", "<")
+        return (re.sub(r"(.)\1+", r"\1", face),)
+    return (PLACEHOLDERS[kind],) if kind in PLACEHOLDERS else ()
+
+
+def _mark(typed: str) -> tuple[str, ...]:
+    if typed[0] == "&":
+        import html
+
+        typed = html.unescape(typed)
+    mark = _MARKS.get(typed) or unicodedata.normalize("NFKC", typed).strip()
+    # Joiners, variation selectors and skin tones change how an emoji looks, not what it says.
+    if not mark or unicodedata.category(mark[0]) in ("Cc", "Cf", "Cs", "Mn", "Mc", "Me", "Sk"):
+        return ()
+    if len(mark) > 1 and len(set(mark)) == 1:
+        mark = {".": "...", "-": "--"}.get(mark[0], mark[0])
+    return (mark.lower(),)
+
+
+def _word(typed: str, known: Container[str]) -> tuple[str, ...]:
+    word = re.sub(_APOSTROPHE, "'", typed).replace("\xad", "")
+    word = unicodedata.normalize("NFKC", word)
+    if word.startswith("#"):
+        word = word[1:]
+        if word.lower() not in known:
+            word = re.sub(r"(?<=[a-z])(?=[A-Z\d])", "-", word)
+    clitic = re.search(r"(?i)(?:n't|'(?:s|re|ve|ll|d|m))$", word[-3:])
+    ending = (clitic[0].lower(),) if clitic else ()
+    word = word[: -len(ending[0])] if ending else word
+    if word.isalnum() or word.lower() in known:
+        return _stem(word, known) + ending
+    if re.fullmatch(r"[\d.,:]+", word):
+        return (word,)  # the parts of "3.75" say nothing about it
+    parts = re.findall(r"[^-'./\s]+", word)
+    return tuple(token for part in parts for token in _stem(part, known)) + ending
+
+
+def _stem(typed: str, known: Container[str]) -> tuple[str, ...]:
+    word = typed.lower()
+    if word in _RUN_TOGETHER:
+        return _RUN_TOGETHER[word]
+    if word in known:
+        return (word,)
+    return (next((s for s in _spellings(typed) if s in known), word),)
+
+
+def _spellings(typed: str) -> Iterator[str]:
+    """Other forms to try: as typed, without accents, and with stretched letters shortened."""
+    word = typed.lower()
+    if typed != word:
+        yield typed
+    if not word.isascii():
+        word = "".join(
+            c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c)
+        )
+        yield word
+    parts = re.split(r"([a-z])\1{2,}", word)
+    if 1 < len(parts) <= 9:
+        choices = [(part * 2, part) if i % 2 else (part,) for i, part in enumerate(parts)]
+        yield from map("".join, product(*choices))

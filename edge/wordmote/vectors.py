@@ -1,0 +1,180 @@
+"""Word vectors that stay integers until numbers are asked for."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import limits
+from . import text as tokeniser
+from .bundle import Bundle, StrPath, shipped
+from .cache import Cache
+from .errors import InputError
+from .fixed import Space, Vector, shared_space
+from .lookup import Lookup
+from .vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from .nearest import Scanner
+
+CACHED_WORDS = 10_000
+_OPERATOR = r"(?<!\S)([-+*−])(?!\S)"
+_NUMBER = r"-?\d{1,18}(?:\.\d{1,18})?"
+
+
+def load_vectors(path: StrPath | None = None) -> "Vectors":
+    """Open the word vectors of any bundle: by default, the shipped GloVe."""
+    return Vectors(Bundle(shipped("glove.mote") if path is None else path))
+
+
+class Vectors:
+    """A read-only mapping from words to `Vector`s. A word is tried as given, then in lower case."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+        self._vocabulary = Vocabulary(bundle)
+        self._lookup = Lookup(bundle)
+        self.dimensions = self._lookup.dimensions
+        self.precision = self._lookup.precision
+        self._words = Cache(self._read_word, CACHED_WORDS)
+        self._chunks = Cache(self._chunk_integers, CACHED_WORDS)
+
+    def __len__(self) -> int:
+        return len(self._vocabulary)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._vocabulary)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self._find(word) is not None
+
+    def __getitem__(self, word: str) -> Vector:
+        return self._words[word]
+
+    def codes(self, word: str) -> list[int] | None:
+        """A word's codes, or None if this bundle stores an integer for each word."""
+        return self._lookup.codes(self._row(word)) if self._lookup.books else None
+
+    def words(self, text: str) -> list[str]:
+        """A text's tokens, known or not."""
+        return tokeniser.tokens(text, self._vocabulary)
+
+    def compose(self, text: str) -> Vector:
+        """The sum of a text's known words. With none known, it raises KeyError."""
+        limits.check("characters in a text", len(text), limits.TEXT_CHARACTERS)
+        chunks, space, bound = self._chunks, self._space, self._lookup.bound
+        integers = [integer for chunk in text.split() for integer in chunks[chunk]]
+        if not integers:
+            raise KeyError(text)
+        room = space.capacity // bound
+        if len(integers) <= room:
+            return Vector(sum(integers), len(integers) * bound, space, text)
+        total = [0] * self.dimensions
+        for start in range(0, len(integers), room):
+            part = space.basis.decode(sum(integers[start : start + room]))
+            total = list(map(int.__add__, total, part))
+        return Vector.from_fixed(total, self.precision, self.bundle.id, text)
+
+    def evaluate(self, expression: str) -> Vector:
+        """Work out an expression such as "king - man + 0.5 * young woman". No word is skipped."""
+        if "+" in expression and len(expression.split()) == 1 and expression.strip() not in self:
+            expression = re.sub(r"([-+*])", r" \1 ", expression)  # as in "king-man+woman"
+        parts = ["+", *(part.strip() for part in re.split(_OPERATOR, expression))]
+        if len(parts) > 2 and not parts[1] and parts[2] != "*":
+            del parts[:2]  # a leading sign
+        terms: list[tuple[str, list[str]]] = []
+        for operator, operand in zip(parts[::2], parts[1::2], strict=True):
+            if not operand:
+                raise InputError(f'A word is missing in "{expression.strip()[:80]}".')
+            if operator == "*":
+                terms[-1][1].append(operand)
+            else:
+                terms.append((operator, [operand]))
+        first, *rest = (self._term(sign, factors) for sign, factors in terms)
+        return sum(rest, first)
+
+    def related(self, a: str | Vector, b: str | Vector) -> float:
+        """The cosine of two phrases or vectors."""
+        x, y = (self._own(self.compose(v) if isinstance(v, str) else v).decode() for v in (a, b))
+        lengths = float(np.linalg.norm(x) * np.linalg.norm(y))
+        return max(-1.0, min(1.0, float(x @ y) / lengths)) if lengths else 0.0
+
+    def nearest(self, query: str | Vector, k: int = 5) -> list[tuple[str, float]]:
+        """The k words closest by cosine to a vector or an expression, but for its own words."""
+        if k < 1:
+            raise InputError(f"Ask for at least one word, not {k}.")
+        vector = self._own(self.evaluate(query) if isinstance(query, str) else query)
+        words = [word for text in vector.sources for word in (text, *self.words(text))]
+        own = {row for row in map(self._find, words) if row is not None}
+        found = self._scanner.nearest(vector.decode(), k, own)
+        return [(self._vocabulary.word(row), cosine) for row, cosine in found]
+
+    def table(self) -> tuple[list[str], NDArray[np.float32]]:
+        """Every word, the commonest first, and the decoded table. This reads the whole bundle."""
+        order = self._vocabulary.rows_by_frequency()
+        words, places = list(self._vocabulary), np.argsort(order)
+        table = np.empty((len(words), self.dimensions), np.float32)
+        for start in range(0, len(words), 256):
+            stop = min(start + 256, len(words))
+            table[places[start:stop]] = self._lookup.fixed_rows(start, stop) / 10.0**self.precision
+        return [words[row] for row in order], table
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _reload, (self.bundle.path, self.bundle.id)
+
+    @cached_property
+    def _space(self) -> Space:
+        return shared_space(self.bundle.id, self._lookup.basis, self.precision)
+
+    @cached_property
+    def _scanner(self) -> "Scanner":
+        from .nearest import Scanner
+
+        return Scanner(self._lookup, len(self))
+
+    def _find(self, word: str) -> int | None:
+        row = self._vocabulary.row(word)
+        return self._vocabulary.row(word.lower()) if row is None else row
+
+    def _row(self, word: str) -> int:
+        row = self._find(word) if isinstance(word, str) else None
+        if row is None:
+            raise KeyError(word)
+        return row
+
+    def _read_word(self, word: str) -> Vector:
+        return Vector(self._lookup.integer(self._row(word)), self._lookup.bound, self._space, word)
+
+    def _chunk_integers(self, chunk: str) -> list[int]:
+        words = tokeniser.chunk_words(chunk, self._vocabulary)
+        return [int(self[token]) for word in words for token in word.tokens if token in self]
+
+    def _own(self, vector: Vector) -> Vector:
+        if not isinstance(vector, Vector):
+            raise InputError(f"Give a text or a wordmote vector, not {type(vector).__name__}.")
+        vector.check_origin(self.bundle.id)
+        return vector
+
+    def _term(self, sign: str, factors: list[str]) -> Vector:
+        """A product of phrases and numbers. A number by itself is a word."""
+        numbers = [f for f in factors if re.fullmatch(_NUMBER, f)] if len(factors) > 1 else []
+        phrases = [self._phrase(f) for f in factors if f not in numbers]
+        if not phrases:
+            raise InputError(f'"{" * ".join(factors)}" has no word to scale.')
+        term = phrases[0]
+        for factor in (*phrases[1:], *map(float, numbers)):
+            term = term * factor
+        return term if sign == "+" else -term
+
+    def _phrase(self, phrase: str) -> Vector:
+        first, *rest = [phrase] if phrase in self else self.words(phrase) or [phrase]
+        return sum((self[word] for word in rest), self[first])
+
+
+def _reload(path: str, bundle_id: str) -> Vectors:
+    vectors = load_vectors(path)
+    vectors.bundle.check_id(bundle_id)
+    return vectors
