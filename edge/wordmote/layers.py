@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from . import limits
 from .bundle import Bundle
 
 Floats = NDArray[np.float32]
 
+KINDS = {"dense": "sum", "conv": "cnn", "lstm": "lstm"}  # by the first layer
 FEATURES = 16384  # of any layer's output
 KERNEL_WIDTH = 31
 # How far the layers together may magnify their input; float32 overflows near 3e38.
@@ -29,28 +31,30 @@ class Layer(NamedTuple):
 def read_layers(bundle: Bundle) -> list[Layer]:
     """The bundle's model, with its 8-bit matrices as floats."""
 
+    def array(name: str, dtype: str) -> NDArray[Any]:
+        if bundle.tensor(name).dtype != dtype or not bundle.tensor(name).size:
+            raise ValueError(f"{name} is empty or has the wrong type")
+        return bundle.array(name)
+
     def weight(name: str) -> Floats:
-        stored = bundle.array(name)
-        if stored.dtype == np.float32 and ".bias" in name:
-            return stored
-        scale = bundle.array(f"{name}.scale")
-        if stored.dtype != np.int8 or scale.dtype != np.float32:
-            raise ValueError(f"{name} is not an 8-bit matrix with a scale for each row")
+        if ".bias" in name:
+            return array(name, "<f4")
+        stored, scale = array(name, "i1"), array(f"{name}.scale", "<f4")
         if scale.shape != scale_shape(name, stored.shape):
             raise ValueError(f"{name} does not have one scale for each row")
-        if not abs(scale).max(initial=0) < GAIN:
+        if not abs(scale).max() < GAIN:
             raise ValueError(f"{name} holds impossible numbers")
         matrix = stored.astype(np.float32)
         matrix *= scale
         return matrix
 
     try:
-        manifest = bundle.manifest
-        layers = check_layers(
-            manifest["model"]["layers"], weight, manifest["vectors"]["dimensions"]
-        )
-        if layers[-1].outputs != len(manifest["model"]["labels"]):
-            raise ValueError("the last layer does not have one output for each label")
+        model = bundle.manifest["model"]
+        if bundle.parts().get("model", 0) > limits.MODEL_BYTES:
+            raise ValueError(f"its model is over the limit of {limits.MODEL_BYTES:,} bytes")
+        layers = check_layers(model["layers"], weight, bundle.manifest["vectors"]["dimensions"])
+        if KINDS[layers[0].op] != model["kind"] or layers[-1].outputs != len(model["labels"]):
+            raise ValueError("its layers do not fit its kind or its labels")
     except (KeyError, TypeError) as error:
         raise bundle.damaged("its list of layers is malformed") from error
     except ValueError as error:

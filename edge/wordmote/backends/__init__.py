@@ -1,5 +1,6 @@
 """The runtimes that turn decoded word vectors into logits."""
 
+import sys
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -7,11 +8,9 @@ from ..bundle import Bundle
 from ..errors import InputError, MissingExtraError, extra
 from ..layers import Floats, Layer, read_layers
 from .numpy import NumpyBackend
+from .product import has_blas
 
 NAMES = ("auto", "numpy", "onnx", "tflite")
-
-# By a model's first layer: the runtimes that beat numpy at it, fastest first.
-_FASTER = {"dense": (), "conv": ("onnx",), "lstm": ("onnx",)}
 
 
 class Backend(Protocol):
@@ -26,16 +25,24 @@ def open_backend(bundle: Bundle, name: str = "auto") -> Backend:
         raise InputError(f'There is no back end "{name}". Choose from: {", ".join(NAMES)}.')
     layers = read_layers(bundle)
     if name != "auto":
-        return _open(name, layers)
-    for faster in _FASTER[layers[0].op]:
+        return start(name, layers)
+    for faster in _faster_than_numpy(layers):
         try:
-            return _open(faster, layers)
+            return start(faster, layers)
         except MissingExtraError:
             continue
     return NumpyBackend(layers)
 
 
-def _open(name: str, layers: list[Layer]) -> Backend:
+def _faster_than_numpy(layers: list[Layer]) -> tuple[str, ...]:
+    """The runtimes worth trying, fastest first."""
+    if layers[0].op == "dense":
+        return ()  # so little arithmetic that calling a runtime costs more than it saves
+    # TFLite loses to a numpy that has BLAS and a vectorised tanh; 32-bit ARM lacks the second.
+    return ("onnx",) if has_blas() and sys.maxsize > 2**32 else ("onnx", "tflite")
+
+
+def start(name: str, layers: list[Layer]) -> Backend:
     if name == "numpy":
         return NumpyBackend(layers)
     with extra(name):
