@@ -1,0 +1,110 @@
+"""Refine codes: re-pick them under falling noise, and refit all the codebooks in between."""
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import embedding_bag
+from tqdm import tqdm
+
+from wordmote_export.codes.autoencoder import gumbel
+
+CHUNK = 2048
+SWEEPS = 3
+# Temperatures, as shares of twice a row's squared error per dimension. At 1 a pick is a draw from
+# the posterior of a Gaussian model of the error; at 0 it is the best codeword.
+# The fewer bits a dimension has, the hotter its codes can start before they turn to noise.
+HOT, HOTTER_PER_DIMENSION_A_BIT, HOTTEST, COLD = 1.25, 0.3, 2.5, 0.6
+GREEDY_ROUNDS = 2
+ROUNDED_SHARE = 0.3
+
+
+def anneal(
+    rows: Tensor,
+    weights: Tensor,
+    codes: Tensor,
+    size: int,
+    rounds: int,
+    precision: int | None,
+    progress: bool,
+) -> Tensor:
+    """Improve `codes` in place, and return their codebooks."""
+    bits = codes.shape[1] * np.log2(size)
+    hot = min(HOT + HOTTER_PER_DIMENSION_A_BIT * rows.shape[1] / bits, HOTTEST)
+    heats = [*np.linspace(hot, COLD, rounds - GREEDY_ROUNDS).tolist(), *[0.0] * GREEDY_ROUNDS]
+    rounded_from = rounds if precision is None else int(rounds * (1 - ROUNDED_SHARE))
+    noise = gumbel(4 * CHUNK * size) + 4  # Never negative.
+    codebooks = refit(rows, weights, codes, size)
+    for done, heat in enumerate(tqdm(heats, "Learning codes", disable=None if progress else True)):
+        if precision is not None and done == rounded_from:
+            codebooks = codebooks.round(decimals=precision)
+        repick(rows, codes, codebooks, heat, noise)
+        if done < rounded_from:
+            codebooks = refit(rows, weights, codes, size)
+    return codebooks
+
+
+def repick(rows: Tensor, codes: Tensor, codebooks: Tensor, heat: float, noise: Tensor) -> None:
+    """Draw each code in turn given the row's other codes (Gibbs sampling)."""
+    books, size, _ = codebooks.shape
+    codewords = codebooks.flatten(0, 1)
+    # A codeword c gains c.row - |c|^2 / 2 - c.other, for each codeword picked from another book.
+    # Centring a book's gains changes no choice, and keeps the best gain from being negative.
+    centred = codebooks - codebooks.mean(1, keepdim=True)
+    overlaps = -codewords @ centred.mT
+    for book in range(books):
+        overlaps[book, book * size : (book + 1) * size] = 0
+    halves = codebooks.square().sum(2)[:, None] / 2
+    halves = halves.mean(2, keepdim=True) - halves
+    numbers = torch.arange(size, dtype=torch.int32)
+    for part, chosen in zip(rows.split(CHUNK), codes.split(CHUNK), strict=True):
+        picks = numbered(chosen, size)
+        flat, starts = picks.view(-1), torch.arange(0, picks.numel(), books, dtype=torch.int32)
+        errors = (part - embedding_bag(picks, codewords, mode="sum")).square_().mean(1, True)
+        temperatures = (heat * errors).expand(-1, size).contiguous()
+        places = numbers.repeat(len(part), 1)
+        alone = torch.baddbmm(halves, part.expand(books, -1, -1), centred.mT)
+        shifts = torch.randint(len(noise) - places.numel(), (SWEEPS * books,)).tolist()
+        columns = picks.numpy().T
+        for step, shift in enumerate(shifts):
+            book = step % books
+            gains = torch.embedding_bag(overlaps[book], flat, starts)[0].add_(alone[book])
+            gains.addcmul_(noise[shift : shift + gains.numel()].view_as(gains), temperatures)
+            # Positive floats sort as their bits do. With its place in each gain's lowest bits,
+            # an integer maximum finds the best one, several times faster than argmax.
+            best = gains.view(torch.int32).bitwise_and_(-size).bitwise_or_(places).amax(1)
+            columns[book] = best.numpy() & size - 1 | book * size
+        chosen.copy_(picks % size)
+
+
+def refit(rows: Tensor, weights: Tensor, codes: Tensor, size: int) -> Tensor:
+    """Solve for the codebooks of least weighted squared error, all at once."""
+    books = codes.shape[1]
+    count = books * size
+    centre = weights @ rows / weights.sum()
+    together = torch.zeros(books, count, size, dtype=torch.float64)
+    targets = torch.zeros(count, rows.shape[1], dtype=torch.float64)
+    identity = torch.eye(size)
+    for part, share, chosen in zip(
+        rows.split(CHUNK), weights.split(CHUNK), codes.split(CHUNK), strict=True
+    ):
+        # A bag holds the rows that use one codeword.
+        picks = numbered(chosen, size).numpy().ravel().astype(np.uint16)
+        users = torch.from_numpy((np.argsort(picks, kind="stable") // books).astype(np.int32))
+        sizes = np.bincount(picks, minlength=count)
+        starts = torch.from_numpy((sizes.cumsum() - sizes).astype(np.int32))
+        targets += torch.embedding_bag((part - centre) * share[:, None], users, starts)[0]
+        for book, column in enumerate(chosen.T.int()):
+            marks = identity.index_select(0, column) * share[:, None]
+            end = (book + 1) * size
+            bags = torch.embedding_bag(marks, users[: (book + 1) * len(part)], starts[:end])[0]
+            together[book, :end] += bags
+    normal = together.transpose(1, 2).reshape(count, count)
+    # The ridge picks the smallest of the many equal solutions, so books never cancel each other.
+    normal.diagonal().mul_(1 + 1e-4).add_(1e-2 * float(weights.median()) + 1e-6)
+    solution = torch.cholesky_solve(targets, torch.linalg.cholesky(normal))
+    return (solution.float() + centre / books).reshape(books, size, -1).contiguous()
+
+
+def numbered(codes: Tensor, size: int) -> Tensor:
+    """Number the codewords of all books in one run."""
+    return codes.int() + torch.arange(codes.shape[1], dtype=torch.int32) * size
