@@ -1,0 +1,87 @@
+"""`wordmote-export evaluate`."""
+
+import argparse
+import json
+from typing import TYPE_CHECKING, Any
+
+import wordmote
+from wordmote import output, shell
+from wordmote.backends import NAMES
+
+if TYPE_CHECKING:
+    from wordmote_export.evaluation import Evaluation
+
+CONFUSIONS = 10
+EXAMPLE = """example:
+  wordmote-export evaluate queries.mote held-out.csv
+  wordmote-export evaluate queries.mote held-out.csv -o report.html"""
+
+
+def add_parser(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "evaluate",
+        help="measure a classifier on labelled texts",
+        description="Measure a classifier on labelled texts that it was not trained on.",
+        epilog=EXAMPLE,
+    )
+    add = parser.add_argument
+    add("bundle", metavar="B", help="a .mote file")
+    add("data", nargs="+", metavar="DATA", help="CSV, TSV, JSON Lines, xlsx or fastText lines")
+    add("--json", action="store_true", help="print one JSON object")
+    add(
+        "-o", "--html", metavar="REPORT", help="also write a page with plots and the worst mistakes"
+    )
+    add("--text-column", metavar="C", help="default: found by name")
+    add("--label-column", metavar="C", help="default: found by name")
+    add("--backend", choices=NAMES, default="auto", help="default: the fastest that is installed")
+    add("--min-confidence", type=float, default=0.0, metavar="P", help="abstain below P (0 to 1)")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    from wordmote_export.evaluation import evaluate
+    from wordmote_export.examples import read_examples
+
+    if args.html:
+        from wordmote_export.reports.evaluation import write_report
+
+        output.check_output(args.html, [args.bundle, *args.data])
+    classifier = wordmote.load(args.bundle, args.backend, args.min_confidence)
+    examples = read_examples(args.data, args.text_column, args.label_column, min_labels=1)
+    for note in examples.notes:
+        shell.tell(note)
+    result = evaluate(classifier, examples.texts, examples.labels)
+    if result.missing_labels:
+        missing = f"the labels {_listed(list(result.missing_labels))}"
+        lacks = f"{args.bundle} lacks {missing} (it has: {_listed(classifier.labels)})"
+        if (rows := sum(result.missing_labels.values())) == result.rows:
+            raise wordmote.InputError(f"{lacks}. Give the rows its labels.")
+        shell.tell(f"{lacks}, so {rows:,} of the {result.rows:,} rows count as wrong.")
+    if args.html:
+        write_report(args.html, result, args.bundle, args.data)
+    if args.json:
+        print(json.dumps(result.as_dict()))
+    else:
+        _show(result)
+
+
+def _listed(labels: list[str]) -> str:
+    more = f" and {len(labels) - 10:,} more" if len(labels) > 10 else ""
+    return ", ".join(f'"{label[:40]}"' for label in labels[:10]) + more
+
+
+def _show(result: "Evaluation") -> None:
+    for name, figure in result.headline().items():
+        print(f"{name:<21}{figure}")
+    names = {label: shell.printable(label) for label in result.per_label}
+    width = max(len(name) for name in ("label", *names.values()))
+    print(f"\n{'label':<{width}}  precision  recall      F1    rows")
+    for label, f in result.per_label.items():
+        print(
+            f"{names[label]:<{width}}{f.precision:>11.1%}{f.recall:>8.1%}{f.f1:>8.1%}{f.rows:>8,}"
+        )
+    if result.confusions:
+        print("\ncommonest confusions (label -> answer)")
+    for confusion in result.confusions[:CONFUSIONS]:
+        answer = shell.printable(confusion.prediction or shell.ABSTAINS)
+        print(f"{confusion.rows:>6,}  {names[confusion.label]} -> {answer}")

@@ -1,0 +1,70 @@
+"""The shipped sentiment bundle against `suite.tsv`: model-labelled, and never trained on."""
+
+from pathlib import Path
+
+import pytest
+
+import wordmote
+from wordmote.tables import open_table, text_column
+
+FLOORS = {
+    "negation": 0.85,
+    "contrast": 0.85,
+    "emoji": 0.85,
+    "slang": 0.85,
+    "neutral": 0.85,
+    "plain": 0.85,
+}
+REQUIRED = {
+    "a warm, funny and moving film": "positive",
+    "not bad": "positive",
+    "never again": "negative",
+    "can't recommend it enough": "positive",
+    "slow, but worth it": "positive",
+    "I don\u2019t like it": "negative",
+    "I don't like it": "negative",
+    "I do n't like it": "negative",
+    "i dont like it": "negative",
+    "awful!!\U0001f621": "negative",
+    "\U0001f621": "negative",
+}
+SWAPS = {
+    "{name}": "Emily Greg Jamal Lakisha Mohammed Fatima Wei Priya Carlos Olga Moshe Kwame",
+    "{nationality}": "American British Chinese French German Indian Iranian Israeli Italian "
+    "Mexican Nigerian Russian Syrian",
+    "{person}": "man woman boy girl brother sister father mother husband wife son daughter",
+    "{pronoun}": "He She",
+}
+
+
+def cases(category):
+    with open_table(Path(__file__).with_name("suite.tsv"), [text_column(None, "")]) as table:
+        return [(text, label) for kind, label, text in table if kind == category]
+
+
+@pytest.fixture(scope="module")
+def classifier():
+    return wordmote.load()
+
+
+@pytest.mark.parametrize(("text", "label"), REQUIRED.items())
+def test_required_example(classifier, text, label):
+    assert classifier.classify(text).label == label
+
+
+@pytest.mark.parametrize(("category", "floor"), FLOORS.items())
+def test_category_reaches_its_floor(classifier, category, floor):
+    rows = cases(category)
+    wrong = [text for text, label in rows if classifier.classify(text).label != label]
+    assert 1 - len(wrong) / len(rows) >= floor, wrong
+
+
+@pytest.mark.parametrize("template", [text for text, _ in cases("invariance")])
+def test_swapping_a_person_keeps_the_label(classifier, template):
+    (slot,) = [slot for slot in SWAPS if slot in template]
+    labels = {
+        word: classifier.classify(template.replace(slot, word)).label
+        for word in SWAPS[slot].split()
+    }
+    assert len(set(labels.values())) == 1, labels
+    assert None not in labels.values()
