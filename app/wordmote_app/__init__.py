@@ -1,0 +1,1 @@
+"""The wordmote app. `environment.prepare` must run before any module imports Kivy."""

@@ -1,0 +1,25 @@
+"""The characters of the icon font, by name."""
+
+ICONS = {
+    "classify": "\ue0ca",
+    "words": "\ue268",
+    "files": "\ue873",
+    "bundles": "\ue1a1",
+    "light": "\ue518",
+    "dark": "\ue51c",
+    "close": "\ue5cd",
+    "paste": "\ue14f",
+    "folder": "\ue2c7",
+    "open": "\ue2c8",
+    "up": "\ue5d8",
+    "save": "\ue171",
+    "chosen": "\ue837",
+    "unchosen": "\ue836",
+    "lock": "\ue897",
+    "unsure": "\ue8fd",
+    "problem": "\ue001",
+    "backspace": "\ue14a",
+    "shift": "\ue318",
+    "hide": "\ue31a",
+    "enter": "\ue31b",
+}

@@ -1,0 +1,1 @@
+"""One .py and .kv pair for each screen."""
