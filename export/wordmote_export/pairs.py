@@ -1,6 +1,7 @@
 """Pairs of words or phrases with a score for how related they are, as in BiRD and SimLex."""
 
 import math
+import warnings
 from pathlib import Path
 
 from wordmote.errors import InputError
@@ -27,6 +28,9 @@ def read_pairs(path: str | Path) -> list[tuple[str, str, float]]:
             positions = [0, 1, 2] if table.plain else used
             if len(positions) != 3:
                 raise
+            if not table.plain and not (last := table.columns[used[2]]).isdecimal():
+                message = f'{path}: the first row is read as a header, with scores under "{last}".'
+                warnings.warn(message, stacklevel=1)
     pairs = [
         _pair(row, positions, f"{path} data row {number}")
         for number, row in enumerate(rows, 1)

@@ -5,7 +5,7 @@ import os
 import sys
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from io import BufferedIOBase, BufferedReader
 from itertools import islice
 from pathlib import Path
@@ -30,9 +30,10 @@ def open_table(
     With `plain`, every line is a text, whatever it looks like.
     """
     name, source = ("standard input", sys.stdin.fileno()) if path == "-" else (str(path), path)
-    with ExitStack() as stack:
+    with _reading(name):
+        file = open(source, "rb", closefd=path != "-")  # noqa: SIM115
+    with file:
         with _reading(name):
-            file = stack.enter_context(open(source, "rb", closefd=path != "-"))
             table = Table(name, file, wanted, plain)
         yield table
 
@@ -46,13 +47,15 @@ class Table:
         self.name = name
         self.columns: Row = ["text"]
         self.plain = False
+        self._nested: set[str] = set()
         self._file = file
         self._size = os.fstat(file.fileno()).st_size if file.seekable() else 0
         self._names = {header.key(name) for column in wanted for name in column.names}
         if len(wanted) == 1:
             self._names |= {"id", *map(header.key, label_column().names)}
-        stream: BufferedIOBase = gzip.open(file) if file.peek(2)[:2] == b"\x1f\x8b" else file
-        start = stream.read1(BLOCK)
+        magic = file.peek(2)[:2]
+        stream: BufferedIOBase = gzip.GzipFile(fileobj=file) if magic == b"\x1f\x8b" else file
+        start = stream.read1(BLOCK) if magic else b""  # a terminal signals its end only once
         self._lines = Lines(stream, start)
         if start.startswith(b"PK\x03\x04"):
             self._rows = self._read_sheet(start + stream.read())
@@ -96,7 +99,12 @@ class Table:
             names = names[:1] if names[0] in keys else names
             found = [i for i, key in enumerate(keys) if key in names]
         if len(found) == 1:
-            return found[0]
+            if self.columns[found[0]] not in self._nested:
+                return found[0]
+            raise InputError(
+                f'{self.name} has lists or objects under "{self.columns[found[0]]}". '
+                "Give one record a row, with one value there."
+            )
         if found:
             rivals = ", ".join(self.columns[i] for i in found)
             problem = f'several columns that could be "{column.names[0]}" ({rivals})'
@@ -114,10 +122,13 @@ class Table:
         lines = self._lines
         sample = lines.peek(SAMPLE if self._size else 1, SAMPLE)
         first = next((line.strip() for line in sample if line.strip()), "")
+        if needs_columns and not first and lines.ended:
+            raise InputError(f"{self.name} is empty.")
         suffix = Path(self.name.lower().removesuffix(".gz")).suffix
         if suffix in (".json", ".jsonl", ".ndjson") or records.is_json(first):
-            self.columns, rows = records.json_rows(self.name, lines, first)
-            return self._fit(rows)
+            source = records.JsonRows(self.name, lines, first)
+            self.columns, self._nested = source.columns, source.nested
+            return self._fit(iter(source))
         if any(word.startswith(records.FASTTEXT) for word in first.split()):
             self.columns = ["label", "text"]
             return records.fasttext_rows(self.name, lines)
@@ -132,7 +143,9 @@ class Table:
         if delimiter := delimited.choose_delimiter(sample, self._names):
             skip, self.columns = header.find_header(delimited.parse(sample, delimiter), self._names)
             rows = delimited.rows(lines, delimiter, len(self.columns))
-            return self._fit(row for row in islice(rows, skip, None) if row != [""])
+            return self._fit(
+                row for row in islice(rows, skip, None) if len(row) > 1 or row[0].strip()
+            )
         skip, self.columns = header.find_header(
             delimited.parse(sample, delimited.NONE), self._names
         )

@@ -57,7 +57,10 @@ def named_header(rows: Sequence[Row], names: Collection[str]) -> int | None:
         rank = (len(found), min(filled(row), 2))
         if found and rank > best and (len(found) > 1 or filled(row) > widest):
             best, position = rank, index
-        widest = max(widest, filled(row)) if filled(row) else min(widest, 1)
+        if not filled(row):
+            widest = min(widest, 0 if index < 5 else 1)  # an empty row ends a title
+        elif not _is_remark(row):
+            widest = max(widest, filled(row))
     return position
 
 
@@ -65,7 +68,9 @@ def find_header(rows: Sequence[Row], names: Collection[str]) -> tuple[int, Row]:
     """How many of the first `rows` come before the data, and the names of the columns."""
     start = named_header(rows, names)
     if start is None:
-        start = next((i for i, row in enumerate(rows) if _may_start(row)), None)
+        start = next(
+            (i for i, row in enumerate(rows) if filled(row) > 1 and not _is_remark(row)), None
+        )
         if start is None:
             return 0, ["text"]
         first = rows[start]
@@ -77,8 +82,8 @@ def find_header(rows: Sequence[Row], names: Collection[str]) -> tuple[int, Row]:
     return start + 1, [cell.strip() for cell in rows[start]]
 
 
-def _may_start(row: Row) -> bool:
-    return filled(row) > 1 and not row[0].startswith("# ")
+def _is_remark(row: Row) -> bool:
+    return row[0].startswith(("# ", "sep=", "```"))
 
 
 def _recurs(rows: Sequence[Row], column: int) -> bool:
@@ -90,10 +95,13 @@ def _recurs(rows: Sequence[Row], column: int) -> bool:
 
 
 def _name_by_content(rows: Sequence[Row]) -> Row:
-    """Without a header, two columns are texts and their labels, and more go by number."""
+    """Without a header, columns go by number. Of two, the wordier one holds the texts."""
     used = [i for i, cell in enumerate(rows[0]) if cell.strip()]
     names = [str(i + 1) if i in used else "" for i in range(len(rows[0]))]
     if len(used) == 2:
-        used.sort(key=lambda i: sum(map(len, {row[i] for row in rows if i < len(row)})))
-        names[used[0]], names[used[1]] = "label", "text"
+        cells = {i: [row[i] for row in rows if i < len(row)] for i in used}
+        other, text = sorted(used, key=lambda i: sum(map(len, set(cells[i]))))
+        names[text] = "text"
+        if len(set(cells[other])) < len(cells[other]):
+            names[other] = "label"
     return names

@@ -59,9 +59,10 @@ class Lines:
 
 def _decode(stream: BufferedIOBase, start: bytes) -> Iterator[str]:
     def blocks() -> Iterator[bytes]:
-        yield start
-        while block := stream.read1(BLOCK):
+        block = start
+        while block:
             yield block
+            block = stream.read1(BLOCK)
 
     return codecs.iterdecode(blocks(), json.detect_encoding(start), "wordmote.windows-1252")
 

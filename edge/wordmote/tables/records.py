@@ -3,7 +3,7 @@
 import io
 import json
 import warnings
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from ..errors import InputError, extra
@@ -20,13 +20,27 @@ def is_json(line: str) -> bool:
         return False
 
 
-def json_rows(name: str, lines: Lines, first: str) -> tuple[Row, Iterator[Row]]:
+class JsonRows:
     """JSON Lines, or one JSON list. The columns are the keys of the records that come first."""
-    if first.startswith("["):
-        records = _parse(name, "\n".join(lines), 1)
-        return _columns_and_rows(name, records, records)
-    sample = [json.loads(line) for line in lines.ready if is_json(line)]
-    return _columns_and_rows(name, sample, (_parse(name, line, lines.number) for line in lines))
+
+    def __init__(self, name: str, lines: Lines, first: str) -> None:
+        self._name = name
+        if first.startswith("["):
+            self._records = sample = _parse(name, "\n".join(lines), 1)
+        else:
+            sample = [_parse(name, line, number) for number, line in enumerate(lines.ready, 1)]
+            self._records = (_parse(name, line, lines.number) for line in lines)
+        fields = [field for record in sample for field in _fields(record).items()]
+        self.columns = list(dict(fields)) or ["text"]
+        self.nested = {key for key, value in fields if isinstance(value, list | dict)}
+
+    def __iter__(self) -> Iterator[Row]:
+        known = set(self.columns)
+        for record in map(_fields, self._records):
+            if late := record.keys() - known:
+                problem = f'"{min(late)}" is in none of the first rows, and is left out.'
+                warnings.warn(f"{self._name}: {problem}", stacklevel=1)
+            yield [_cell(record.get(column)) for column in self.columns]
 
 
 def _parse(name: str, text: str, line: int) -> Any:
@@ -39,21 +53,6 @@ def _parse(name: str, text: str, line: int) -> Any:
         ) from None
     except (ValueError, RecursionError):
         raise InputError(f"{name} line {line} holds a value too large to read.") from None
-
-
-def _columns_and_rows(
-    name: str, sample: Iterable[object], records: Iterable[object]
-) -> tuple[Row, Iterator[Row]]:
-    columns = dict.fromkeys(key for record in sample for key in _fields(record)) or {"text": None}
-
-    def rows() -> Iterator[Row]:
-        for record in map(_fields, records):
-            if late := record.keys() - columns.keys():
-                message = f'{name}: "{min(late)}" is in none of the first rows, and is left out.'
-                warnings.warn(message, stacklevel=1)
-            yield [_cell(record.get(column)) for column in columns]
-
-    return list(columns), rows()
 
 
 def _fields(record: object) -> dict[str, object]:

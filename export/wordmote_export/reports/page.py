@@ -9,6 +9,7 @@ import io
 import warnings
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import jinja2
 import matplotlib
@@ -19,7 +20,7 @@ from matplotlib.rcsetup import cycler
 
 from wordmote.output import replacing
 
-_STYLE = {
+_STYLE: dict[Any, object] = {
     "axes.prop_cycle": cycler(color=["#2563a8", "#d9730d", "#2f8f6b", "#a4478f", "#6b7280"]),
     "axes.spines.top": False,
     "axes.spines.right": False,

@@ -1,0 +1,210 @@
+import csv
+import io
+import json
+import os
+import pty
+import select
+import signal
+import subprocess
+import sys
+import tracemalloc
+
+import pytest
+
+import wordmote
+from wordmote import limits, results
+from wordmote.cli import main
+
+TEXTS = ["where is my order", "", "I forgot my password", "zzqx vvkp"]
+
+
+@pytest.fixture(scope="module")
+def classifier(bundles):
+    return wordmote.load(bundles["sum"], "numpy")
+
+
+@pytest.fixture
+def classify(bundles, capsys, tmp_path, monkeypatch):
+    """Runs `wordmote classify` in a scratch folder, and gives its standard output."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        assert main(["classify", "--bundle", str(bundles["sum"]), *arguments]) == 0
+        return capsys.readouterr().out
+
+    return run
+
+
+def start(*arguments, before="", package="wordmote", **streams):
+    program = f"import sys\n{before}\nfrom {package}.cli import main\nsys.exit(main())"
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    return subprocess.Popen([sys.executable, "-c", program, *arguments], **pipes | streams)
+
+
+def table(output):
+    return list(csv.DictReader(io.StringIO(output, newline="")))
+
+
+def test_the_shipped_bundle_answers_with_the_label_first(capsys):
+    assert main(["classify", "a warm, funny and moving film"]) == 0
+    assert capsys.readouterr().out.startswith("positive\t")
+
+
+def test_line_n_answers_line_n(classify, classifier, tmp_path):
+    (tmp_path / "in.txt").write_text("\n".join(TEXTS) + "\n")
+    lines = classify("--file", "in.txt").splitlines()
+    assert lines == classify(*TEXTS).splitlines()
+    first = classifier.classify(TEXTS[0])
+    assert lines[0] == f"{first.label}\t{first.confidence:.2f}"
+    assert lines[1::2] == ["(abstains)\t0.00\tempty", "(abstains)\t0.00\tunknown words: zzqx vvkp"]
+
+
+def test_json_has_the_text_and_the_predictions_fields(classify, classifier):
+    records = list(map(json.loads, classify(*TEXTS, "--json").splitlines()))
+    predictions = classifier.classify_many(TEXTS)
+    assert records == [{"text": t, **p.as_dict()} for t, p in zip(TEXTS, predictions, strict=True)]
+
+
+def test_top_and_explain_show_in_every_form(classify, classifier, tmp_path):
+    flags, text = ("--top", "2", "--explain"), "my\norder zzqx"
+    best = [label for label, _ in classifier.classify(text).top(2)]
+    record = json.loads(classify(text, "--json", *flags))
+    assert list(record["scores"]) == best
+    assert [effect["word"] for effect in record["explanation"]] == text.split()
+    (line,) = classify(text, *flags).splitlines()
+    *_, top, explanation = line.split("\t")
+    assert best[1] in top and explanation.endswith("zzqx ?")
+    (tmp_path / "in.csv").write_text(f'text\n"{text}"\n')
+    (row,) = table(classify("--file", "in.csv", *flags))
+    assert (row["top"], row["explanation"]) == (top, explanation)
+
+
+def test_a_csv_result_keeps_the_columns_and_formulas_stay_text(classify, classifier, tmp_path):
+    (tmp_path / "in.csv").write_text(
+        "=id;prediction;body\n-1.5;@x;my order, é\n007; +A1;=1+1\n8;;\n"
+    )
+    output = classify("--file", "in.csv")
+    assert [list(row.values())[:3] for row in table(output)] == [
+        ["-1.5", "'@x", "my order, é"],
+        ["007", "' +A1", "'=1+1"],
+        ["8", "", ""],
+    ]
+    assert output.startswith("'=id,prediction,body,prediction_2,confidence_2,reason_2")
+    assert table(output)[0]["prediction_2"] == classifier.classify("my order, é").label
+    assert classify("--file", "in.csv", "-o", "out.csv") == ""
+    assert (tmp_path / "out.csv").read_bytes() == output.encode("utf-8-sig")
+
+
+def test_a_table_with_no_rows_gives_its_header(classify, tmp_path):
+    (tmp_path / "in.csv").write_text("id,text\n")
+    assert classify("--file", "in.csv") == "id,text,prediction,confidence,reason\r\n"
+
+
+def test_an_over_long_row_does_not_stop_the_others(classify, tmp_path):
+    long = '"' + "a " * limits.TEXT_CHARACTERS + '"'
+    (tmp_path / "in.csv").write_text(f"id,text\n1,my order\n2,{long}\n3,my order\n")
+    rows = table(classify("--file", "in.csv", "--explain"))
+    assert [row["reason"] for row in rows] == ["", "too long", ""]
+
+
+def test_memory_does_not_grow_with_the_file(classifier, tmp_path):
+    def peak(lines):
+        (tmp_path / "in.txt").write_text(("where is my order " * 10 + "\n") * lines)
+        tracemalloc.start()
+        progress = [run.progress for run in results.classify_file(classifier, tmp_path / "in.txt")]
+        size = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert progress == sorted(progress) and progress[0] < progress[-1] == 1
+        return size
+
+    assert 1.2 * peak(2_000) > peak(20_000)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["classify", "--file", "none.csv"], "Can't read none.csv"),
+        (["classify", "--file", "."], "Can't read ."),
+        (["classify", "--file", "in.csv", "--column", "x"], 'no column "x" (it has: id, text)'),
+        (["classify", "--file", "in.csv", "-o", "./in.csv"], "also an input"),
+        (["classify", "--file", "in.csv", "hello"], "not both"),
+        (["classify", "hello", "--min-confidence", "80"], "from 0 to 1"),
+        (["embed", "zzqx"], 'no vector for "zzqx"'),
+        (["related", "my", ""], "no vector"),
+        (["nearest", "my + zzqx"], 'no vector for "zzqx"'),
+    ],
+)
+def test_a_mistake_gets_one_line(classify, bundles, capsys, tmp_path, arguments, cause):
+    (tmp_path / "in.csv").write_text("id,text\n1,hello\n")
+    assert main([*arguments, "--bundle", str(bundles["sum"])]) == 1
+    out, err = capsys.readouterr()
+    assert not out and cause in err and err.count("\n") == 1
+
+
+@pytest.mark.parametrize("name", ["", "classify", "embed", "related", "nearest", "info"])
+def test_help_has_an_example(capsys, name):
+    with pytest.raises(SystemExit, match="0"):
+        main([*name.split(), "--help"])
+    assert f"example:\n  wordmote {name}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("flags", "header"), [([], b""), (["--column", "text"], b"id,text\n")])
+def test_a_pipe_is_answered_line_by_line_and_ctrl_c_is_quiet(bundles, classifier, flags, header):
+    with start("classify", "--json", "--bundle", bundles["sum"], *flags) as process:
+        process.stdin.write(header)
+        for text in ("my order", "my password"):
+            process.stdin.write(f"1,{text}\n".encode())
+            process.stdin.flush()
+            assert select.select([process.stdout], [], [], 60)[0]
+            assert json.loads(process.stdout.readline())["text"].endswith(text)
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(60), process.stderr.read()) == (130, b"")
+
+
+def test_a_closed_pipe_is_quiet(bundles):
+    with start("classify", "--bundle", bundles["sum"]) as process:
+        process.stdout.close()
+        assert process.communicate(b"my order\n" * 100, 60)[1] == b""
+    assert process.returncode == 141
+
+
+def test_progress_shows_on_a_terminal(bundles, tmp_path):
+    (tmp_path / "in.txt").write_text("my order\n" * 3)
+    screen, terminal = pty.openpty()
+    flags = ("--bundle", bundles["sum"], "--file", tmp_path / "in.txt")
+    with start("classify", *flags, stderr=terminal) as process:
+        assert process.communicate(timeout=60)[0].count(b"\n") == 3
+    os.close(terminal)
+    with open(screen, "rb", buffering=0) as shown:
+        assert b"3 rows (100%)" in shown.read(100)
+
+
+def test_a_missing_extra_is_named(bundles, tmp_path):
+    arguments = ("evaluate", bundles["sum"], "data.csv", "-o", tmp_path / "report.html")
+    hide = "sys.modules['matplotlib'] = sys.modules['torch'] = None"
+    with start(*arguments, before=hide, package="wordmote_export") as process:
+        (line,) = process.communicate(timeout=60)[1].splitlines()
+    assert b"wordmote[export]" in line
+
+
+def test_the_word_commands_print_what_the_api_gives(bundles, capsys):
+    vectors = wordmote.load_vectors(bundles["codes"])
+    a, b = [word for word in vectors if word.isalpha() and len(word) > 2][:2]
+
+    def lines(*arguments):
+        assert main([*arguments, "--bundle", str(bundles["codes"])]) == 0
+        return capsys.readouterr().out.splitlines()
+
+    values, codes = lines("embed", a)
+    assert list(map(float, values.split())) == pytest.approx(vectors[a].decode())
+    assert codes == f"codes of {a}: " + " ".join(map(str, vectors.codes(a)))
+    assert lines("embed", f"{a} {b}", "--integer") == [str(int(vectors[a] + vectors[b]))]
+    assert lines("related", a, b) == [f"{vectors.related(a, b):.3f}"]
+    nearest = vectors.nearest(f"{a} - {b}", 3)
+    assert lines("nearest", f"{a} - {b}", "-k", "3") == [f"{w}\t{c:.3f}" for w, c in nearest]
+
+
+def test_info_shows_the_size_and_the_labels(bundles, classifier, capsys):
+    assert main(["info", str(bundles["sum"])]) == 0
+    out = capsys.readouterr().out
+    assert f"{bundles['sum'].stat().st_size:,} bytes" in out and ", ".join(classifier.labels) in out

@@ -1,0 +1,33 @@
+import pytest
+
+from wordmote import InputError
+from wordmote_export.pairs import read_pairs
+
+FORMS = {
+    "clean.csv": "word1,word2,score\nold,new,1.5\nfast,quick,9\n",
+    "decimal-commas.csv": "Word 1;Word 2;Human (mean)\nold;new;1,5\nfast;quick;9\n",
+    "bare-decimal-commas.csv": "old;new;1,5\nfast;quick;9,0\n",
+    "bird.tsv": "pair\tterm1\tterm2\trelatedness score\n-\told\tnew\t1.5\n-\tfast\tquick\t9\n",
+    "simlex.txt": "word1\tword2\tPOS\tSimLex999\nold\tnew\tA\t1.5\nfast\tquick\tA\t9\n",
+    "comments.tsv": "# A set of pairs\nold\tnew\t1.5\nfast\tquick\t9\n",
+    "spaces.txt": "old new 1.5\n\nfast quick 9\n",
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_every_form_gives_the_same_pairs(tmp_path, name):
+    (tmp_path / name).write_text(FORMS[name])
+    assert read_pairs(tmp_path / name) == [("old", "new", 1.5), ("fast", "quick", 9.0)]
+
+
+def test_a_header_of_other_names_is_reported(tmp_path):
+    (tmp_path / "p.csv").write_text("a,b,gold\nold,new,1.5\nfast,quick,9\n")
+    with pytest.warns(UserWarning, match='scores under "gold"'):
+        assert len(read_pairs(tmp_path / "p.csv")) == 2
+
+
+@pytest.mark.parametrize("row", ["a,b,nan", "a,b,high", "a,b,", ",b,1"])
+def test_a_bad_row_is_named(tmp_path, row):
+    (tmp_path / "p.csv").write_text(f"word1,word2,score\nold,new,1.5\n{row}\n")
+    with pytest.raises(InputError, match="row 2 should be two terms and a number"):
+        read_pairs(tmp_path / "p.csv")
