@@ -14,8 +14,9 @@ Floats = NDArray[np.float32]
 KINDS = {"dense": "sum", "conv": "cnn", "lstm": "lstm"}  # by the first layer
 FEATURES = 16384  # of any layer's output
 KERNEL_WIDTH = 31
-# How far the layers together may magnify their input; float32 overflows near 3e38.
-GAIN = 1e24
+# How far the layers together may magnify their input: no value that a bundle can hold then
+# overflows float32, so logits are always numbers.
+GAIN = 1e15
 
 
 class Layer(NamedTuple):

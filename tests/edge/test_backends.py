@@ -1,48 +1,39 @@
+import subprocess
+import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
-from importlib.util import find_spec
 
 import numpy as np
 import pytest
 
+import wordmote
 from wordmote.backends import start
 from wordmote.backends.numpy import NumpyBackend
 from wordmote.layers import check_layers
 
-DIMENSIONS = 6
-RELU, LAST, POOL = {"op": "dense", "relu": True}, {"op": "dense", "relu": False}, {"op": "pool"}
-MODELS = {
-    "sum": ([RELU, LAST], {"0.weight": (9, 6), "0.bias": (9,), "1.weight": (3, 9), "1.bias": (3,)}),
-    "cnn": (
-        [{"op": "conv", "widths": [1, 2, 5]}, POOL, LAST],
-        {f"0.weight{w}": (w + 2, w, 6) for w in (1, 2, 5)}
-        | {f"0.bias{w}": (w + 2,) for w in (1, 2, 5)}
-        | {"2.weight": (3, 28), "2.bias": (3,)},
-    ),
-    "lstm": (
-        [{"op": "lstm"}, POOL, RELU, LAST],
-        {"0.input": (2, 20, 6), "0.hidden": (2, 20, 5), "0.bias": (2, 20)}
-        | {"2.weight": (7, 20), "2.bias": (7,), "3.weight": (3, 7), "3.bias": (3,)},
-    ),
-}
-MODULES = {"onnx": ["onnxruntime"], "tflite": ["ai_edge_litert", "tflite_runtime"]}
+from ..fuzz.forgery import (
+    BACKENDS,
+    DIMENSIONS,
+    MODELS,
+    RUNTIMES,
+    TEXTS,
+    answers,
+    genuine,
+    random_model,
+)
 
 
 @cache
 def layers(kind):
-    specs, shapes = MODELS[kind]
-    random = np.random.default_rng(0)
-    weights = {f"model.{n}": random.normal(0, 0.5, s).astype("f4") for n, s in shapes.items()}
-    return check_layers(specs, weights.__getitem__, DIMENSIONS)
+    specs, weights = random_model(kind)
+    return check_layers(specs, lambda name: weights[name.removeprefix("model.")], DIMENSIONS)
 
 
-@pytest.fixture(params=["numpy", "no BLAS", "onnx", "tflite"])
+@pytest.fixture(params=[*BACKENDS, "no BLAS"])
 def opener(request):
     if request.param == "no BLAS":
         return partial(NumpyBackend, blas=False)
-    if not any(map(find_spec, MODULES.get(request.param, ["numpy"]))):
-        pytest.skip(f"{request.param} has no build for this platform")
     return partial(start, request.param)
 
 
@@ -139,3 +130,37 @@ def test_threads_share_a_back_end(opener):
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(lambda text: logits(backend, [text]), texts * 4))
     np.testing.assert_allclose(found, expected * 4, atol=1e-6)
+
+
+@pytest.mark.parametrize("kind", MODELS)
+def test_every_back_end_gives_a_bundles_labels_and_probabilities(tmp_path, kind):
+    path = tmp_path / "b.mote"
+    path.write_bytes(genuine(kind))
+    expected = answers(path, kind)
+    for name in BACKENDS:
+        classifier = wordmote.load(path, name)
+        assert classifier.backend == name
+        for found, wanted in zip(map(classifier.classify, TEXTS), expected, strict=True):
+            assert found.label == wanted["label"]
+            assert found.scores == pytest.approx(wanted["scores"], abs=1e-5)
+    if kind == "sum" or "onnx" in BACKENDS:
+        assert wordmote.load(path).backend == ("numpy" if kind == "sum" else "onnx")
+
+
+def test_without_the_runtimes_auto_takes_numpy_and_a_named_one_names_its_extra(tmp_path):
+    path = tmp_path / "b.mote"
+    path.write_bytes(genuine("lstm"))
+    script = f"""
+import sys, wordmote
+sys.modules.update(dict.fromkeys({[*RUNTIMES]}))
+print(wordmote.load(sys.argv[1]).backend)
+for name in ("onnx", "tflite", "torch"):
+    try:
+        wordmote.load(sys.argv[1], name)
+    except wordmote.WordmoteError as error:
+        print(error)
+"""
+    lines = subprocess.check_output([sys.executable, "-c", script, path], text=True).splitlines()
+    assert lines[0] == "numpy"
+    assert "wordmote[onnx]" in lines[1] and "wordmote[tflite]" in lines[2]
+    assert 'no back end "torch"' in lines[3]

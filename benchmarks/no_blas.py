@@ -1,0 +1,56 @@
+"""Time each back end's model alone, and numpy's as it runs without BLAS (as on Android).
+
+    OPENBLAS_NUM_THREADS=1 python benchmarks/no_blas.py [BUNDLE]
+
+The path without BLAS never calls it, so any numpy times it faithfully. In a numpy that really
+has none, the "numpy, @" row shows what that path avoids.
+"""
+
+import sys
+import time
+import timeit
+from functools import partial
+
+import numpy as np
+
+from wordmote import MissingExtraError
+from wordmote.backends import Backend, start
+from wordmote.backends.numpy import NumpyBackend
+from wordmote.backends.product import has_blas
+from wordmote.bundle import Bundle, shipped
+from wordmote.layers import read_layers
+
+TOKENS = 20
+BATCH = 200
+
+
+def microseconds(backend: Backend, dimensions: int, lengths: list[int], calls: int) -> float:
+    """The least processor time for each text, of five tries."""
+    rows = np.random.default_rng(0).standard_normal((sum(lengths), dimensions), np.float32)
+    call = partial(backend.logits, rows, lengths)
+    seconds = timeit.repeat(call, timer=time.thread_time, repeat=5, number=calls)
+    return 1e6 * min(seconds) / calls / len(lengths)
+
+
+def main(path: str) -> None:
+    layers = read_layers(Bundle(path))
+    backends: dict[str, Backend] = {
+        "numpy, @": NumpyBackend(layers, blas=True),
+        "numpy, einsum": NumpyBackend(layers, blas=False),
+    }
+    for name in ("onnx", "tflite"):
+        try:
+            backends[name] = start(name, layers)
+        except MissingExtraError:
+            print(f"{name} is not installed", file=sys.stderr)
+    tokens = 1 if layers[0].op == "dense" else TOKENS
+    mixed = [1 + n % (2 * tokens - 1) for n in range(BATCH)]
+    print(f"numpy {np.__version__} {'with' if has_blas() else 'without'} BLAS; µs a text")
+    print(f"{'':14}{'alone':>9}{'in batch':>10}")
+    for name, backend in backends.items():
+        alone = microseconds(backend, layers[0].inputs, [tokens], 50)
+        print(f"{name:14}{alone:9.1f}{microseconds(backend, layers[0].inputs, mixed, 1):10.1f}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1] if len(sys.argv) > 1 else shipped("sentiment.mote"))
