@@ -95,6 +95,10 @@ class WordmoteApp(App):
     def on_stop(self) -> None:
         Window.unbind(on_keyboard=self._key)
 
+    def on_resume(self) -> None:
+        # Android hands back a blank surface, and Kivy draws only when something changes.
+        Window.canvas.ask_update()
+
     def open_settings(self, *_: Any) -> None:
         """F1 and Android's menu key would otherwise open Kivy's own settings."""
 
@@ -110,6 +114,8 @@ class WordmoteApp(App):
         if page is not self.page:
             if self.field:
                 self.field.focus = False
+            if self.library.classifier:
+                self.notify("")
             self.root.ids.stage.clear_widgets()
             self.root.ids.stage.add_widget(page)
             self.page = page

@@ -13,16 +13,16 @@ def prepare(fullscreen: bool = False) -> None:
     )
     logging.getLogger("kivy").addHandler(logging.NullHandler())
     logging.getLogger("kivy").propagate = False
-    os.environ.setdefault("KIVY_WINDOW", "sdl2")
-    os.environ.setdefault("KIVY_IMAGE", "sdl2")
     with extra("app"):
+        from kivy import kivy_options
         from kivy.config import Config
         from kivy.utils import platform
 
+    kivy_options.update(window=["sdl2"], image=["sdl2"])
     if platform == "linux":
         # With no display, SDL would go on to its offscreen driver and run unseen.
         os.environ.setdefault("SDL_VIDEODRIVER", "x11,wayland,kmsdrm")
-        os.environ.setdefault("KIVY_CLIPBOARD", "sdl2")
+        kivy_options["clipboard"] = ["sdl2"]
         # SDL already reports touches; Kivy's own device probe would double each one.
         Config.remove_option("input", "%(name)s")
     if Config.has_option("input", "mouse"):
@@ -31,8 +31,8 @@ def prepare(fullscreen: bool = False) -> None:
     Config.setall(
         "graphics",
         {
-            "width": os.environ.get("KCFG_GRAPHICS_WIDTH", 1024),
-            "height": os.environ.get("KCFG_GRAPHICS_HEIGHT", 680),
+            "width": os.environ.get("KCFG_GRAPHICS_WIDTH", 920),
+            "height": os.environ.get("KCFG_GRAPHICS_HEIGHT", 600),
             "minimum_width": 320,
             "minimum_height": 320,
             "multisamples": 0,

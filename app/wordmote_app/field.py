@@ -37,11 +37,14 @@ class _Line:
         return self.texture.width
 
 
-@lru_cache(maxsize=8192)
+_ruler = lru_cache(maxsize=4)(Label)
+
+
+@lru_cache(maxsize=65_536)
 def _advance(code: int, font_name: str, font_size: float) -> float:
     """A character's width, measured in a run so that its fraction of a pixel is kept."""
     run = chr(code).replace("\t", "    ") * 8
-    return Label(font_name=font_name, font_size=font_size).get_extents(run)[0] / 8
+    return _ruler(font_name=font_name, font_size=font_size).get_extents(run)[0] / 8
 
 
 class Field(TextInput):

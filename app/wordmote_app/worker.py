@@ -27,10 +27,6 @@ class Worker:
         self._waiting: Callable[[], None] | None = None
         self._newest: Callable[[], None] | None = None
 
-    @property
-    def busy(self) -> bool:
-        return self._newest is not None
-
     def submit(
         self,
         work: Callable[[], T],

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from kivy.clock import Clock
-from kivy.properties import ObjectProperty, StringProperty
+from kivy.properties import BooleanProperty, ObjectProperty, StringProperty
 
 from wordmote import load_vectors
 from wordmote_app.widgets import Bar, Page, load_layout
@@ -60,6 +60,8 @@ class WordsScreen(Page):
     finding = ObjectProperty(Finding(), rebind=True)
     headline = StringProperty()
     problem = StringProperty()
+    # The neighbours on show are those of an earlier question, and are dimmed.
+    scanning = BooleanProperty(False)
 
     def __init__(self, app: "WordmoteApp") -> None:
         super().__init__()
@@ -90,12 +92,14 @@ class WordsScreen(Page):
             return
         self._finder.submit(lambda: find(vectors.bundle.path, first, second), self._show_finding)
         if second is None:
+            self.scanning = True
             self._scanner.submit(lambda: vectors.nearest(first, NEIGHBOURS), self._show_nearest)
 
     def _clear(self, problem: str = "") -> None:
         self._finder.cancel()
         self._scanner.cancel()
         self.finding, self.headline, self.problem = Finding(), "", problem
+        self.scanning = False
         self.ids.nearest.show([])
 
     def _show_finding(self, finding: Finding) -> None:
@@ -104,6 +108,7 @@ class WordsScreen(Page):
             self.headline = f"{finding.cosine:.2f}"
 
     def _show_nearest(self, nearest: list[tuple[str, float]]) -> None:
+        self.scanning = False
         if self.mode == "Arithmetic" and nearest:
             self.headline = brief(nearest[0][0])
         self.ids.nearest.show([Bar(word, cosine, f"{cosine:.2f}") for word, cosine in nearest])

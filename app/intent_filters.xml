@@ -1,0 +1,7 @@
+<intent-filter>
+    <action android:name="android.intent.action.SEND" />
+    <category android:name="android.intent.category.DEFAULT" />
+    <data android:mimeType="text/plain" />
+    <data android:mimeType="text/csv" />
+    <data android:mimeType="text/comma-separated-values" />
+</intent-filter>
