@@ -110,9 +110,9 @@ def _word(typed: str, known: Container[str]) -> tuple[str, ...]:
         word = word[1:]
         if word.lower() not in known:
             word = re.sub(r"(?<=[a-z])(?=[A-Z\d])", "-", word)
-    clitic = re.search(r"(?i)(?:n't|'(?:s|re|ve|ll|d|m))$", word[-3:])
-    ending = (clitic[0].lower(),) if clitic else ()
-    word = word[: -len(ending[0])] if ending else word
+    ending: tuple[str, ...] = ()
+    while len(ending) < 2 and (clitic := re.search(f"(?ix){_CLITIC}$", word[-3:])):
+        word, ending = word[: -len(clitic[0])], (clitic[0].lower(), *ending)
     if word.isalnum() or word.lower() in known:
         return _stem(word, known) + ending
     if re.fullmatch(r"[\d.,:]+", word):

@@ -1,0 +1,82 @@
+"""`wordmote-export train`."""
+
+import argparse
+import re
+from pathlib import Path
+from typing import Any
+
+import wordmote
+from wordmote import limits, output, shell
+from wordmote_export.cli.shared import code_shape, show_size
+from wordmote_export.training.options import KINDS, Options
+
+UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
+EXAMPLE = """example:
+  wordmote-export train queries.csv -o queries.mote
+  wordmote-export train a.xlsx b.tsv -o small.mote --max-size 300KB --out-of-scope other"""
+
+
+def add_parser(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "train",
+        help="train a classifier on labelled texts",
+        description="Train a classifier on labelled texts, and write it as one bundle.",
+        epilog=EXAMPLE,
+    )
+    add, usual = parser.add_argument, Options()
+    add("data", nargs="+", metavar="DATA", help="CSV, TSV, JSON Lines, xlsx or fastText lines")
+    add("-o", "--output", required=True, metavar="B", help="the .mote file to write")
+    add("--vectors", metavar="SOURCE", help="a vector file or bundle (default: the shipped GloVe)")
+    add("--model", choices=("auto", *KINDS), default=usual.model, help="auto tries all three")
+    add("--dev", metavar="F", help="rows to choose and calibrate on (default: a share of DATA)")
+    add("--max-size", type=_size, default=usual.max_size, metavar="SIZE", help="default: 1MB")
+    add("--codes", type=code_shape, metavar="MxK", help="default: chosen to fit the size")
+    add(
+        "--precision",
+        type=int,
+        choices=limits.PRECISIONS,
+        default=usual.precision,
+        metavar="PHI",
+        help=f"decimal places of the codewords (default: {usual.precision})",
+    )
+    add("--out-of-scope", metavar="LABEL", help='the label of rows that are "none of these"')
+    add("--seed", type=_seed, default=usual.seed, metavar="N", help="default: 0")
+    add("--width", type=shell.positive, metavar="N", help="of the model (default: to fit the size)")
+    add("--epochs", type=shell.positive, metavar="N", help="default: chosen by the amount of data")
+    add("--same-words", metavar="F", help="a file whose lines each list words to treat as one")
+    add("--text-column", metavar="C", help="default: found by name")
+    add("--label-column", metavar="C", help="default: found by name")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    output.check_output(args.output, [*args.data, args.dev, args.vectors, args.same_words])
+    from wordmote_export.examples import read_examples
+    from wordmote_export.training.trainer import train
+
+    columns = args.text_column, args.label_column
+    examples = read_examples(args.data, *columns)
+    dev = read_examples(args.dev, *columns, min_labels=1) if args.dev else None
+    for note in examples.notes + (dev.notes if dev else []):
+        shell.tell(note)
+    shell.tell(f"Training on {len(examples.texts):,} rows of {len(set(examples.labels))} labels.")
+    chosen = {name: getattr(args, name) for name in Options.__dataclass_fields__}
+    groups = Path(args.same_words).read_text("utf-8-sig", "replace") if args.same_words else ""
+    chosen["same_words"] = [line.split() for line in groups.lower().splitlines()]
+    report = train(examples, args.output, Options(**chosen), dev, shell.tell)
+    show_size(wordmote.describe(args.output))
+    for line in report.lines():
+        print(shell.printable(line))
+
+
+def _size(text: str) -> int:
+    found = re.fullmatch(r"(\d*\.?\d+) ?([kmg]i?|)b?", text.strip().lower())
+    if not found:
+        raise argparse.ArgumentTypeError(f'"{text}" is not a size such as 1MB or 750KB')
+    return round(float(found[1]) * UNITS[found[2]])
+
+
+def _seed(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 2**32:
+        raise argparse.ArgumentTypeError(f'"{text}" is not a whole number from 0 to {2**32 - 1}')
+    return int(text)

@@ -1,0 +1,49 @@
+import os
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+from pathlib import Path  # noqa: E402
+
+import numpy as np  # noqa: E402
+import pytest  # noqa: E402
+
+import wordmote_assets  # noqa: E402
+from wordmote import text  # noqa: E402
+
+SAMPLE = Path(wordmote_assets.__file__).with_name("queries.csv")
+OTHER_WORDS = "king queen man woman red wine good bad film so scary great awesome awful like"
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return SAMPLE
+
+
+@pytest.fixture(scope="session")
+def small_vectors(tmp_path_factory):
+    """A GloVe file with random vectors for the sample's words and a few more."""
+    found = text.tokens(f"{OTHER_WORDS} {SAMPLE.read_text('utf-8')}", ())
+    words = list(dict.fromkeys(found))
+    table = np.random.default_rng(0).normal(0, 0.4, (len(words), 24))
+    lines = (
+        f"{word} {' '.join(f'{x:.4f}' for x in row)}\n"
+        for word, row in zip(words, table, strict=True)
+    )
+    path = tmp_path_factory.mktemp("vectors") / "small.txt"
+    path.write_text("".join(lines), "utf-8")
+    return path
+
+
+@pytest.fixture(scope="session")
+def bundles(tmp_path_factory, small_vectors):
+    """A tiny bundle of each kind, made by the export command."""
+    from wordmote_export.cli import main
+
+    folder = tmp_path_factory.mktemp("tiny")
+    train = f"train {SAMPLE} --vectors {small_vectors} --width 16 --epochs 40 --codes 12x16 --model"
+    commands = {kind: f"{train} {kind}" for kind in ("sum", "cnn", "lstm")}
+    commands["integers"] = f"vectors {small_vectors} --precision 2"
+    commands["codes"] = f"vectors {small_vectors} --codes 6x8"
+    for kind, command in commands.items():
+        assert main([*command.split(), "-o", str(folder / f"{kind}.mote")]) == 0
+    return {kind: folder / f"{kind}.mote" for kind in commands}
