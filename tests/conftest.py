@@ -2,13 +2,13 @@ import os
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
-from pathlib import Path  # noqa: E402
+from pathlib import Path
 
-import numpy as np  # noqa: E402
-import pytest  # noqa: E402
+import numpy as np
+import pytest
 
-import wordmote_assets  # noqa: E402
-from wordmote import text  # noqa: E402
+import wordmote_assets
+from wordmote import text
 
 SAMPLE = Path(wordmote_assets.__file__).with_name("queries.csv")
 OTHER_WORDS = "king queen man woman red wine good bad film so scary great awesome awful like"

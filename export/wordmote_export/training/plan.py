@@ -7,6 +7,7 @@ import numpy as np
 
 from wordmote import InputError
 from wordmote_export import writer
+from wordmote_export.codes.shape import check_shape
 
 from .network import Model
 from .packing import Recipe, classifier_parts
@@ -47,6 +48,7 @@ def plans(
     rungs = [rung for rung in LADDER if rung.width <= (width or rung.width)] or [LADDER[-1]]
     rungs = [replace(rung, width=width or rung.width) for rung in rungs]
     if codes:
+        check_shape(*codes)
         rungs = [replace(rung, books=codes[0], size=codes[1]) for rung in rungs]
     found, least = {}, []
     for kind in kinds:

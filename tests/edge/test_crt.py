@@ -1,0 +1,57 @@
+from math import lcm
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from wordmote.crt import Basis
+
+quick = settings(derandomize=True, max_examples=80, deadline=None, database=None)
+# From a few bits to past what float64 holds, so that every way of decoding is taken.
+bounds = st.sampled_from([3, 8, 16, 26, 29, 40, 90]).flatmap(
+    lambda bits: st.lists(st.integers(0, 2**bits), min_size=1, max_size=40)
+)
+
+
+def values_in(data, basis):
+    edges = (
+        st.sampled_from([-(m // 2), m // 2]) | st.integers(-(m // 2), m // 2) for m in basis.moduli
+    )
+    return [data.draw(edge) for edge in edges]
+
+
+@quick
+@given(bounds)
+def test_moduli_are_odd_coprime_and_large_enough(bounds):
+    basis = Basis.smallest(bounds)
+    assert lcm(*basis.moduli) == basis.product and basis.product % 2
+    assert all(m // 2 >= bound for m, bound in zip(basis.moduli, bounds, strict=True))
+
+
+@quick
+@given(bounds, st.data())
+def test_an_integer_has_the_values_as_residues_and_decodes_to_them(bounds, data):
+    basis = Basis.smallest(bounds)
+    values = values_in(data, basis)
+    integer = basis.encode(values)
+    assert all((integer - v) % m == 0 for v, m in zip(values, basis.moduli, strict=True))
+    assert basis.decode(integer) == values
+
+
+@quick
+@given(bounds, st.data())
+def test_sums_and_differences_are_exact_up_to_the_edge_of_each_modulus(bounds, data):
+    basis = Basis.smallest(bounds)
+    result, a = values_in(data, basis), values_in(data, basis)
+    rest = [r - x for r, x in zip(result, a, strict=True)]
+    assert basis.decode(basis.encode(a) + basis.encode(rest)) == result
+    assert basis.decode(basis.encode(a) - basis.encode([-x for x in rest])) == result
+
+
+def test_a_batch_of_unreduced_sums_decodes_in_one_product():
+    basis = Basis.holding(60_000, 300)
+    table = np.random.default_rng(0).integers(-600, 601, (3, 100, 300))
+    sums = [sum(basis.encode(row) for row in rows) for rows in table.tolist()]
+    data = b"".join(total.to_bytes(basis.padded_width, "little") for total in sums)
+    decoded = basis.decode_rows(np.frombuffer(data, np.uint8).reshape(3, -1))
+    assert decoded.tolist() == table.sum(axis=1).tolist()

@@ -1,0 +1,157 @@
+import csv
+import json
+import re
+
+import numpy as np
+import pytest
+import torch
+
+import wordmote
+from wordmote.backends import start
+from wordmote.layers import check_layers
+from wordmote_export.cli import main
+from wordmote_export.training import calibration, dataset, network, trainer
+
+
+@pytest.fixture(scope="module")
+def rows(sample):
+    with sample.open(encoding="utf-8", newline="") as file:
+        return [(row["text"], row["label"]) for row in csv.DictReader(file)]
+
+
+@pytest.fixture
+def train(tmp_path, small_vectors, capsys):
+    """Runs the command on some rows, and returns its status with what it printed."""
+
+    def train(rows, flags="--model sum --width 16"):
+        with open(tmp_path / "rows.csv", "w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([("text", "label"), *rows])
+        files = tmp_path / "rows.csv", "-o", train.output, "--vectors", small_vectors
+        status = main(["train", *map(str, files), *flags.split()])
+        return status, "".join(capsys.readouterr())
+
+    train.output = tmp_path / "out.mote"
+    return train
+
+
+@pytest.mark.parametrize("kind", ["sum", "cnn", "lstm"])
+def test_a_trained_bundle_knows_its_rows(bundles, rows, kind):
+    found = wordmote.load(bundles[kind]).classify_many([text for text, _ in rows])
+    assert np.mean([p.label == label for p, (_, label) in zip(found, rows, strict=True)]) > 0.85
+
+
+@pytest.mark.parametrize("kind", ["sum", "cnn", "lstm"])
+def test_the_device_computes_what_the_padded_torch_model_does(kind):
+    torch.manual_seed(0)
+    model, values, lengths = network.Model(kind, 6, 5, 3).eval(), torch.randn(3, 7, 6), [7, 1, 4]
+    mask = (torch.arange(7) < torch.tensor(lengths)[:, None])[..., None]
+    layers, weights = model.description(temperature=2.0)
+    backend = start("numpy", check_layers(layers, lambda n: weights[n.removeprefix("model.")], 6))
+    texts = [text[:length].numpy() for text, length in zip(values, lengths, strict=True)]
+    if kind == "sum":
+        texts = [text.mean(axis=0, keepdims=True) for text in texts]
+    found = backend.logits(np.concatenate(texts), list(map(len, texts)))
+    assert found == pytest.approx(model(values, mask.float()).detach().numpy() / 2, abs=1e-5)
+
+
+def test_the_reported_accuracy_is_the_written_files(train, rows, tmp_path):
+    dev = tmp_path / "dev.jsonl"
+    dev.write_text("\n".join(json.dumps({"text": t, "label": y}) for t, y in rows[150:]))
+    _, said = train(rows[:150], f"--width 8 --epochs 10 --dev {dev}")
+    found = wordmote.load(train.output).classify_many([text for text, _ in rows[150:]])
+    accuracy = np.mean([p.label == y for p, (_, y) in zip(found, rows[150:], strict=True)])
+    assert f"{accuracy:.1%} after" in said and "Chose" in said
+    assert f"{train.output.stat().st_size:,} bytes" in said
+
+
+def test_the_same_seed_gives_the_same_bytes(train, rows):
+    files = []
+    for seed in (1, 1, 2):
+        train(rows, f"--model lstm --width 8 --epochs 2 --seed {seed}")
+        files.append(train.output.read_bytes())
+    assert files[0] == files[1] != files[2]
+
+
+def test_the_smallest_size_that_is_named_can_be_had(train, rows):
+    status, said = train(rows, "--max-size 2KB")
+    assert status == 1 and not train.output.exists()
+    smallest = int(re.search(r"smallest possible size is ([\d,]+)", said)[1].replace(",", ""))
+    assert train(rows, f"--max-size {smallest} --epochs 2")[0] == 0
+    assert train.output.stat().st_size <= smallest
+
+
+def test_labels_come_back_as_typed_from_few_sorted_rows(train, rows):
+    labels = ["card lost", "é", "1", "NA"]
+    few = [(text, labels[i // 5]) for i, (text, _) in enumerate(rows[:19])] + [("hello", "None")]
+    status, said = train(few, "--width 8")
+    assert status == 0 and wordmote.load(train.output).labels == sorted([*labels, "None"])
+    assert "Trust that within" in said and '"None"' in said
+
+
+def test_two_rows_train_and_the_accuracy_is_called_unknown(train):
+    status, said = train([("good", "yes"), ("bad", "no")], "--width 16")
+    assert status == 0 and "accuracy is unknown" in said
+    assert wordmote.load(train.output).classify("bad").label == "no"
+
+
+def test_frequent_new_tokens_get_rows_and_rare_or_private_ones_do_not(train, rows):
+    frequent = [(f"{text} zorblat 4417123456789113 \U0001f6b2", y) for text, y in rows[:8]]
+    rare = [("ann@example.org quuxly AB-99812", "billing"), ("my quuxly order", "billing")]
+    train([*rows, *frequent, *rare, *rare[:1] * 10], "--model sum --width 8 --epochs 1")
+    words = " ".join(wordmote.load_vectors(train.output))
+    assert "zorblat" in words and "\U0001f6b2" in words
+    assert not re.search("example|quuxly|99812|4417", words)
+
+
+def test_out_of_scope_rows_teach_it_to_abstain(train, rows):
+    words = np.array("king queen man woman red wine film scary".split())
+    random = np.random.default_rng(0)
+    others = [(" ".join(random.choice(words, 4)), "Other") for _ in range(60)]
+    train(rows + others, "--model cnn --width 16 --out-of-scope other")
+    classifier = wordmote.load(train.output)
+    assert classifier.out_of_scope == "Other" and "Other" not in classifier.labels
+    assert classifier.classify("red queen wine film man").reason == wordmote.Reason.OUT_OF_SCOPE
+    assert np.mean([classifier.classify(text).label == y for text, y in rows]) > 0.85
+
+
+def test_words_named_as_the_same_get_one_vector(train, rows, tmp_path):
+    (tmp_path / "same.txt").write_text("King queen\n\n@unknown man\n")
+    train(rows, f"--model sum --width 8 --epochs 1 --same-words {tmp_path / 'same.txt'}")
+    classifier = wordmote.load(train.output)
+    assert classifier.vectors["king"] == classifier.vectors["queen"] != classifier.vectors["red"]
+    assert classifier.classify("my man order").scores == classifier.classify("my Zq order").scores
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [("--out-of-scope nothing", "No row has"), ("--codes 16x30", "power of two")],
+)
+def test_a_bad_flag_is_refused_before_training(train, rows, flags, cause):
+    status, said = train(rows, flags)
+    assert status == 1 and cause in said and "Training the" not in said
+
+
+def test_an_interrupted_run_leaves_the_earlier_file(train, rows, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    train.output.write_bytes(b"earlier")
+    monkeypatch.setattr(trainer, "evaluate", interrupt)
+    assert train(rows, "--model sum --width 8 --epochs 1")[0] == 130
+    assert train.output.read_bytes() == b"earlier"
+
+
+def test_duplicates_stay_on_one_side_and_no_label_is_held_out_whole():
+    keys = [i // 3 for i in range(300)] + ["alone"]
+    labels = np.array([key % 2 for key in keys[:-1]] + [2])
+    held = set(dataset.held_out(keys, labels, np.random.default_rng(0)).tolist())
+    assert 45 <= len(held) <= 75 and 300 not in held
+    assert {keys[i] for i in held}.isdisjoint(keys[i] for i in range(301) if i not in held)
+
+
+def test_the_temperature_undoes_overconfidence():
+    torch.manual_seed(0)
+    logits = torch.randn(4000, 5) * 2
+    labels = torch.multinomial(logits.softmax(1), 1)[:, 0].numpy()
+    data = dataset.Dataset([np.zeros(1)] * 4000, labels, 5)
+    assert calibration.temperature(logits * 3, data)[0] == pytest.approx(3, rel=0.08)
