@@ -43,10 +43,12 @@ def answer(app: Any, action: Callable[[], object]) -> Timing:
 
     answers: list[object] = []
     app.page.prediction = None
-    watch = app.page.fbind("prediction", lambda _, found: found and answers.append(found))
+    watch = app.page.fbind("prediction", lambda _, found: answers.append(found))
     clock, cpu, frames = time.perf_counter(), time.process_time(), [time.thread_time()]
     action()
-    while not answers:
+    while not any(answers):
+        if time.perf_counter() - clock > 120:
+            raise SystemExit(f"The app gave no answer. {app.notice}")
         EventLoop.idle()
         frames.append(time.thread_time())
     app.page.unbind_uid("prediction", watch)

@@ -45,11 +45,11 @@ class Desktop:
         return False
 
     def listen(self, on_text: Callable[[str], None], on_document: Chosen) -> None:
-        self._on_document = on_document
-        Window.bind(on_drop_file=self._dropped)
+        def dropped(window: object, path: bytes, *position: int) -> None:
+            on_document(LocalFile(Path(os.fsdecode(path))))
 
-    def _dropped(self, window: object, path: bytes, *position: int) -> None:
-        self._on_document(LocalFile(Path(os.fsdecode(path))))
+        Window.bind(on_drop_file=dropped)
+        App.get_running_app().bind(on_stop=lambda _: Window.unbind(on_drop_file=dropped))
 
     def open_document(self, suffixes: Sequence[str], chosen: Chosen) -> None:
         self._browse(suffixes, "", chosen)

@@ -36,9 +36,10 @@ def prepare(fullscreen: bool = False) -> None:
             "minimum_width": 320,
             "minimum_height": 320,
             "multisamples": 0,
-            "fullscreen": "auto" if fullscreen else 0,
         },
     )
+    if fullscreen:
+        Config.set("graphics", "fullscreen", "auto")
     from kivy.core.window import Window
 
     if Window is None:

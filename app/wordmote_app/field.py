@@ -56,6 +56,8 @@ class Field(TextInput):
             super().insert_text(drawable(substring), from_undo)
 
     def replace(self, text: str) -> None:
+        if not self._lines:  # Until its first frame a box has no line, and ignores insertions.
+            self._refresh_text("")
         self.select_all()
         self.delete_selection()
         self.insert_text(text)

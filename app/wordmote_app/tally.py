@@ -3,10 +3,12 @@
 import gzip
 import io
 import shutil
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import BinaryIO, cast
 
 from wordmote import Classifier, InputError
 from wordmote.results import Answers, classify_file, write_csv
@@ -23,20 +25,18 @@ class Tally:
         self.columns: list[str] = []
         self.counts: Counter[str | None] = Counter()
         self.progress = 0.0
+        self.note = ""  # The reader's warning, such as a guess at the encoding.
         self.cancelled = False
         # Results wait in memory, so that they reach the disk only where the user puts them.
         self._results = io.BytesIO()
 
     def run(self, copy_folder: Path) -> None:
         try:
-            self._path = self.document.local(copy_folder)
-            chosen, wanted = self.column, text_column(self.column, "")
-            with open_table(self._path, [wanted]) as table, suppress(InputError):
-                self.columns = [name for name in table.columns if name]
-                self.column = table.columns[table.position(wanted)]
-            if self.column is not None:
-                with gzip.GzipFile(fileobj=self._results, mode="wb", compresslevel=1) as results:
-                    write_csv(self._counted(chosen), results)  # type: ignore[arg-type]
+            with warnings.catch_warnings(record=True) as raised:
+                warnings.simplefilter("always")
+                self._classify(self.document.local(copy_folder))
+            notes = (str(w.message) for w in raised if w.category in (UnicodeWarning, UserWarning))
+            self.note = next(notes, "")
         finally:
             shutil.rmtree(copy_folder, ignore_errors=True)
 
@@ -48,6 +48,16 @@ class Tally:
         ):
             shutil.copyfileobj(results, file)
         return target.name
+
+    def _classify(self, path: Path) -> None:
+        self._path, chosen = path, self.column
+        wanted = text_column(chosen, "")
+        with open_table(path, [wanted]) as table, suppress(InputError):
+            self.columns = [name for name in table.columns if name]
+            self.column = table.columns[table.position(wanted)]
+        if self.column is not None:
+            with gzip.GzipFile(fileobj=self._results, mode="wb", compresslevel=1) as results:
+                write_csv(self._counted(chosen), cast(BinaryIO, results))
 
     def _counted(self, column: str | None) -> Iterator[Answers]:
         with closing(classify_file(self.classifier, self._path, column)) as runs:

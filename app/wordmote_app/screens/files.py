@@ -1,6 +1,7 @@
 """Classifies a file, charts its labels and saves the results."""
 
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ from kivy.properties import NumericProperty, OptionProperty, StringProperty
 
 from wordmote_app.host import Document
 from wordmote_app.library import file_name
+from wordmote_app.settings import without_copy_folders
 from wordmote_app.tally import Tally
 from wordmote_app.widgets import Bar, Page, load_layout
 from wordmote_app.wording import brief, counted, percent
@@ -82,13 +84,14 @@ class FilesScreen(Page):
         self._show_progress()
 
     def save(self) -> None:
-        def write(target: Document) -> None:
-            self._saver.submit(
-                lambda: tally.save(target), lambda name: self._app.notify(f"Saved {name}.")
-            )
-
         if tally := self._tally:
-            self._app.host.create_document(f"{Path(tally.document.name).stem}-results.csv", write)
+            name = f"{Path(tally.document.name).stem}-results.csv"
+            self._app.host.create_document(name, partial(self._write, tally))
+
+    def _write(self, tally: Tally, target: Document) -> None:
+        self._saver.submit(
+            lambda: tally.save(target), lambda name: self._app.notify(f"Saved {name}.")
+        )
 
     def _start_waiting(self, *_: Any) -> None:
         """A file may be shared with the app before its classifier has loaded."""
@@ -112,6 +115,7 @@ class FilesScreen(Page):
             tally.column or "",
             tally.columns[:100],
         )
+        self.problem = brief(without_copy_folders(tally.note), 400)
         self.step = "column" if tally.column is None else "done"
 
 

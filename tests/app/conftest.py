@@ -1,0 +1,64 @@
+"""The app runs in SDL's offscreen window, which needs Mesa's EGL and OpenGL."""
+
+import os
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from wordmote_app import environment
+from wordmote_export import writer
+from wordmote_export.graphs import model_parts
+
+sys.path.append(str(Path(__file__).parent))  # For driver.py and scripted.py.
+
+WORDS = [a + b + c for a in "bdfgk" for b in "aeiou" for c in ("la", "mo", "ni", "ru", "te", "vi")]
+LABELS = ["[size=x][b]bold", "😡 & <b>", "long " * 2000, *(f"{word}_topic" for word in WORDS[3:])]
+
+
+@pytest.fixture(scope="session")
+def window():
+    os.environ.update(SDL_VIDEODRIVER="offscreen", LP_NUM_THREADS="0")
+    environment.prepare()
+
+
+@pytest.fixture
+def launch(window, tmp_path, monkeypatch):
+    """Starts the app in a new user's home. A second call closes it, and starts it again."""
+    from driver import Driver
+
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "home" / ".config"))
+    monkeypatch.chdir(tmp_path)
+    running = []
+
+    def start(*size, **options):
+        if running:
+            running.pop().stop()
+        running.append(Driver.start(*size, **options))
+        return running[0]
+
+    yield start
+    for driver in running:
+        driver.stop()
+
+
+@pytest.fixture
+def user(launch):
+    return launch()
+
+
+@pytest.fixture(scope="session")
+def topics(tmp_path_factory):
+    """150 labels, some of them awkward. The nth of WORDS means the nth of LABELS."""
+    count = len(WORDS)
+    codes = np.arange(count + 1, dtype=np.uint8)[:, None]
+    parts = writer.coded_parts(WORDS, codes, np.eye(256, count)[None], 1, room=64)
+    weights = {"0.weight": 12 * np.eye(count, dtype="f4"), "0.bias": np.zeros(count, "f4")}
+    model, tensors = model_parts([{"op": "dense", "relu": False}], weights, count)
+    fields = {"kind": "sum", "labels": LABELS, "out_of_scope": "other", "threshold": 0.2}
+    parts.manifest["model"] = model | fields
+    parts.tensors |= tensors
+    path = tmp_path_factory.mktemp("bundles") / "topics.mote"
+    writer.write(path, parts)
+    return path

@@ -1,0 +1,100 @@
+"""All that can be tested without building the APK."""
+
+import compileall
+import importlib.metadata
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+from xml.etree import ElementTree
+
+import buildozer
+import pytest
+
+HERE = Path(__file__).parent
+APP = HERE.parent.parent / "app"
+
+
+@pytest.fixture
+def builder(tmp_path, monkeypatch):
+    """Buildozer itself, with the real spec, in a copy of the folders that the spec names."""
+    shutil.copytree(APP, tmp_path / "app", ignore=shutil.ignore_patterns("wordmote_app"))
+    shutil.copy(APP.parent / "pyproject.toml", tmp_path)
+    runpy.run_path(str(APP / "stage.py"))["stage"](tmp_path / "build" / "android")
+    monkeypatch.chdir(tmp_path / "app")
+    builder = buildozer.Buildozer("buildozer.spec")
+    builder.targetname = "android"
+    return builder
+
+
+def test_the_spec_asks_for_no_permission_and_no_backup(builder):
+    assert not builder.config.getlist("app", "android.permissions", [])
+    assert not builder.config.getbooldefault("app", "android.allow_backup", True)
+    assert builder.config.getlist("app", "requirements") == ["python3", "kivy", "numpy"]
+
+
+def test_every_option_is_one_that_buildozer_documents_and_every_file_exists(builder):
+    template = Path(buildozer.__file__).with_name("default.spec").read_text()
+    documented = set(re.findall(r"(?m)^#? ?([\w.]+) =", template))
+    for section in builder.config.sections():
+        assert set(builder.config.options(section)) <= documented
+    named = [value for name, value in builder.config.items("app") if name.endswith("filename")]
+    assert len(named) == 5
+    assert all(Path(name).is_file() for name in named)
+    assert (
+        builder.get_version()
+        == tomllib.loads(Path("../pyproject.toml").read_text())["project"]["version"]
+    )
+
+
+def test_shared_text_reaches_the_running_app(builder):
+    filters = Path(builder.config.get("app", "android.manifest.intent_filters")).read_text()
+    (found,) = ElementTree.fromstring(f'<activity xmlns:android="android">{filters}</activity>')
+    values = {value for element in found for value in element.attrib.values()}
+    assert {"android.intent.action.SEND", "android.intent.category.DEFAULT", "text/plain"} <= values
+    assert builder.config.get("app", "android.manifest.launch_mode") == "singleTask"
+
+
+def test_the_packed_files_run_with_only_kivy_and_numpy(builder, topics, tmp_path):
+    builder._copy_application_sources()
+    packed = Path(builder.app_dir)
+    # python-for-android ships optimised bytecode in place of the sources.
+    assert compileall.compile_dir(packed, legacy=True, optimize=2, quiet=1)
+    for source in packed.rglob("*.py"):
+        source.unlink()
+    assert {"OFL.txt", "Apache-2.0.txt"} <= {path.name for path in packed.rglob("*.txt")}
+
+    site, private, documents = folders = [
+        tmp_path / name for name in ("site", "private", "documents")
+    ]
+    for folder in folders:
+        folder.mkdir()
+    for name in ("kivy", "filetype", "numpy"):  # Kivy's recipe brings filetype.
+        installed = importlib.metadata.distribution(name)
+        for top in {file.parts[0] for file in installed.files} - {".."}:
+            (site / top).symlink_to(installed.locate_file(top))
+
+    variables = {
+        "PYTHONPATH": f"{packed}:{site}:{HERE}",
+        "P4A_BOOTSTRAP": "sdl2",
+        "ANDROID_APP_PATH": str(packed),
+        "ANDROID_PRIVATE": str(private),
+        # What Kivy would ask Java for.
+        "KIVY_CLIPBOARD": "sdl2",
+        "KIVY_DPI": "160",
+        "KIVY_METRICS_DENSITY": "1",
+        "KIVY_METRICS_FONTSCALE": "1",
+        "KCFG_GRAPHICS_WIDTH": "360",
+        "KCFG_GRAPHICS_HEIGHT": "640",
+        "SDL_VIDEODRIVER": "offscreen",
+        "LP_NUM_THREADS": "0",
+        "OPENBLAS_NUM_THREADS": "1",
+    }
+    command = [sys.executable, "-S", HERE / "phone" / "visit.py", documents, topics]
+    done = subprocess.run(
+        command, env=variables, cwd=packed, capture_output=True, text=True, timeout=300
+    )
+    assert done.stdout == "finished\n", done.stderr
