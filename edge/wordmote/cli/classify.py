@@ -67,7 +67,7 @@ def _answer_file(classifier: Classifier, view: "View", args: argparse.Namespace)
     if args.output:
         output.check_output(args.output, [args.file or "/dev/stdin", classifier.bundle.path])
     path = "-" if args.file is None else args.file
-    if path == "-" and sys.stdin.isatty():
+    if path == "-" and os.isatty(0):
         shell.tell("Type one text a line. Ctrl-D ends.")
     plain = args.file is None and not args.column
     answers = results.classify_file(classifier, path, args.column, plain=plain)

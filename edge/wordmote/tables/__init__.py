@@ -2,7 +2,6 @@
 
 import gzip
 import os
-import sys
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -29,7 +28,7 @@ def open_table(
 
     With `plain`, every line is a text, whatever it looks like.
     """
-    name, source = ("standard input", sys.stdin.fileno()) if path == "-" else (str(path), path)
+    name, source = ("standard input", 0) if path == "-" else (str(path), path)
     with _reading(name):
         file = open(source, "rb", closefd=path != "-")  # noqa: SIM115
     with file:

@@ -1,12 +1,10 @@
 """The `wordmote-export` command. Each sub-command imports its libraries only when it runs."""
 
 from collections.abc import Sequence
-from importlib import import_module
-from importlib.util import find_spec
 
 from wordmote import errors, shell
+from wordmote_export.cli import evaluate, precision, train, unpack, vectors
 
-COMMANDS = ("train", "evaluate", "vectors", "precision", "unpack")
 EXAMPLE = """example:
   wordmote-export train queries.csv -o queries.mote
   wordmote-export evaluate queries.mote held-out.csv"""
@@ -17,9 +15,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         prog="wordmote-export", description="Make, measure and unpack bundles.", epilog=EXAMPLE
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name in COMMANDS:
-        if find_spec(f"{__name__}.{name}"):
-            import_module(f"{__name__}.{name}").add_parser(subparsers)
+    for module in (train, evaluate, vectors, precision, unpack):
+        module.add_parser(subparsers)
     for command in subparsers.choices.values():
         command.set_defaults(run=errors.extra("export")(command.get_default("run")))
     return shell.run(parser, argv)
