@@ -7,7 +7,11 @@ from numpy.typing import NDArray
 from wordmote.errors import InputError
 from wordmote_export.codes.annealing import anneal
 from wordmote_export.codes.autoencoder import first_codes
+from wordmote_export.codes.product import product_codes
 from wordmote_export.codes.shape import check_shape
+
+# Longer codes from the autoencoder overlap so much that changing one at a time gets stuck.
+MOST_AUTOENCODED_BITS = 128
 
 
 def learn_codes(
@@ -28,12 +32,22 @@ def learn_codes(
     """
     check_shape(books, size)
     importance = np.ones(len(table)) if weights is None else np.asarray(weights, np.float64)
-    if importance.shape != (len(table),) or not (importance >= 0).all() or not importance.any():
-        raise InputError("Codes need one weight for each row, none negative and not all zero.")
+    usable = (importance >= 0).all() and 0 < importance.sum() < np.inf
+    if importance.shape != (len(table),) or not usable:
+        raise InputError("Codes need a finite weight for each row, none negative and not all zero.")
     rows = torch.from_numpy(np.require(table, np.float32, ["C", "W"]))
     shares = torch.from_numpy((importance / importance.mean()).astype(np.float32))
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
-        codes = first_codes(rows, shares, books, size, steps=round(150 * effort**0.5))
-        codebooks = anneal(rows, shares, codes, size, round(50 * effort) + 4, precision, progress)
+        bits = books * (size.bit_length() - 1)
+        # The fewer bits a dimension has, the hotter its codes can get before they turn to noise.
+        sparsity = rows.shape[1] / bits
+        if bits <= MOST_AUTOENCODED_BITS:
+            codes = first_codes(rows, shares, books, size, steps=round(150 * effort**0.5))
+            hot, cold = min(1.25 + 0.3 * sparsity, 2.5), 0.6
+        else:
+            codes = product_codes(rows, books, size)
+            hot, cold = min(0.65 + 0.5 * sparsity, 2.0), 0.4
+        heats = np.linspace(hot, cold, round(50 * effort) + 2).tolist()
+        codebooks = anneal(rows, shares, codes, size, heats, precision, progress)
     return codes.numpy(), codebooks.numpy()

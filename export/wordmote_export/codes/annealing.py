@@ -10,10 +10,6 @@ from wordmote_export.codes.autoencoder import gumbel
 
 CHUNK = 2048
 SWEEPS = 3
-# Temperatures, as shares of twice a row's squared error per dimension. At 1 a pick is a draw from
-# the posterior of a Gaussian model of the error; at 0 it is the best codeword.
-# The fewer bits a dimension has, the hotter its codes can start before they turn to noise.
-HOT, HOTTER_PER_DIMENSION_A_BIT, HOTTEST, COLD = 1.25, 0.3, 2.5, 0.6
 GREEDY_ROUNDS = 2
 ROUNDED_SHARE = 0.3
 
@@ -23,14 +19,17 @@ def anneal(
     weights: Tensor,
     codes: Tensor,
     size: int,
-    rounds: int,
+    heats: list[float],
     precision: int | None,
     progress: bool,
 ) -> Tensor:
-    """Improve `codes` in place, and return their codebooks."""
-    bits = codes.shape[1] * np.log2(size)
-    hot = min(HOT + HOTTER_PER_DIMENSION_A_BIT * rows.shape[1] / bits, HOTTEST)
-    heats = [*np.linspace(hot, COLD, rounds - GREEDY_ROUNDS).tolist(), *[0.0] * GREEDY_ROUNDS]
+    """Improve `codes` in place, in a round for each heat, and return their codebooks.
+
+    At heat 1 a code is drawn from the posterior of a Gaussian model of its row's error; at 0 it
+    is the best one. The last rounds keep the codebooks fixed if they are rounded to `precision`.
+    """
+    heats = heats + [0.0] * GREEDY_ROUNDS
+    rounds = len(heats)
     rounded_from = rounds if precision is None else int(rounds * (1 - ROUNDED_SHARE))
     noise = gumbel(4 * CHUNK * size) + 4  # Never negative.
     codebooks = refit(rows, weights, codes, size)
@@ -50,7 +49,7 @@ def repick(rows: Tensor, codes: Tensor, codebooks: Tensor, heat: float, noise: T
     # A codeword c gains c.row - |c|^2 / 2 - c.other, for each codeword picked from another book.
     # Centring a book's gains changes no choice, and keeps the best gain from being negative.
     centred = codebooks - codebooks.mean(1, keepdim=True)
-    overlaps = -codewords @ centred.mT
+    overlaps = torch.bmm((-codewords).expand(books, -1, -1), centred.mT)
     for book in range(books):
         overlaps[book, book * size : (book + 1) * size] = 0
     halves = codebooks.square().sum(2)[:, None] / 2
@@ -81,7 +80,7 @@ def refit(rows: Tensor, weights: Tensor, codes: Tensor, size: int) -> Tensor:
     books = codes.shape[1]
     count = books * size
     centre = weights @ rows / weights.sum()
-    together = torch.zeros(books, count, size, dtype=torch.float64)
+    normal = torch.zeros(count, count, dtype=torch.float64)  # only its upper half is filled
     targets = torch.zeros(count, rows.shape[1], dtype=torch.float64)
     identity = torch.eye(size)
     for part, share, chosen in zip(
@@ -97,11 +96,12 @@ def refit(rows: Tensor, weights: Tensor, codes: Tensor, size: int) -> Tensor:
             marks = identity.index_select(0, column) * share[:, None]
             end = (book + 1) * size
             bags = torch.embedding_bag(marks, users[: (book + 1) * len(part)], starts[:end])[0]
-            together[book, :end] += bags
-    normal = together.transpose(1, 2).reshape(count, count)
+            normal[:end, end - size : end] += bags
     # The ridge picks the smallest of the many equal solutions, so books never cancel each other.
     normal.diagonal().mul_(1 + 1e-4).add_(1e-2 * float(weights.median()) + 1e-6)
-    solution = torch.cholesky_solve(targets, torch.linalg.cholesky(normal))
+    lower = torch.linalg.cholesky(normal.T, out=normal.T)
+    halfway = torch.linalg.solve_triangular(lower, targets, upper=False)
+    solution = torch.linalg.solve_triangular(lower.T, halfway, upper=True)
     return (solution.float() + centre / books).reshape(books, size, -1).contiguous()
 
 

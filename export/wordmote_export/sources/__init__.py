@@ -1,5 +1,6 @@
 """Read word vectors from GloVe, word2vec and fastText files, a bundle or a download."""
 
+import os
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -26,11 +27,20 @@ def read_vectors(
     if limit is not None and limit < 1:
         raise InputError(f"The number of words to keep is at least 1, not {limit}.")
     path, member = locate(source)
-    if path.suffix.lower() == ".mote":
+    if member is None and _is_bundle(path):
         words, table = wordmote.load_vectors(path).table()
         return words[:limit], table[:limit]
     with opened(path, member) as stream:
         return _collect(records(stream, str(source)), str(source), limit)
+
+
+def _is_bundle(path: Path) -> bool:
+    if path.suffix.lower() == ".mote":
+        return True
+    if not os.access(path, os.R_OK) or not path.is_file():  # Looking would use up a pipe.
+        return False
+    with path.open("rb") as file:
+        return file.read(32).startswith(b'{"__metadata__"', 8)
 
 
 def _collect(

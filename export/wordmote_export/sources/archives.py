@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -52,16 +53,16 @@ def opened(path: Path, member: str | None) -> Iterator[io.BufferedReader]:
             if stream.peek(2).startswith(b"\x1f\x8b"):
                 stream = io.BufferedReader(gzip.GzipFile(fileobj=stream), 1 << 16)
             yield stream
-    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
+    except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile) as error:
         raise InputError(f"{path} is cut off or damaged ({error}). Download it again.") from error
-    except NotImplementedError as error:
+    except (NotImplementedError, ValueError) as error:
         raise InputError(f"Cannot read {path}: {error}. Unpack it first.") from error
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
 
 
 def _choose(archive: zipfile.ZipFile, path: Path, member: str | None) -> str:
-    files = [entry.filename for entry in archive.infolist() if not entry.is_dir()]
+    files = [name for name in archive.namelist() if name and not name.endswith("/")]
     if member is not None and member in files:
         return member
     files = [name for name in files if not PurePosixPath(name).name.lower().startswith(NOTES)]

@@ -20,7 +20,7 @@ LONGEST_LINE = 1 << 20
 HEADER = re.compile(rb"\s*(\d{1,12})\s+(\d{1,12})\s*")
 NOT_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 MISTAKEN_FILES = {
-    rb"(?i)\s*<(!doctype|html[\s>]+\D|\?xml|head>\s*\D)": "a web page, not word vectors. "
+    rb"(?i)\s*<(!doctype|\?xml|(html|head)>?\s*[a-z<])": "a web page, not word vectors. "
     "The download probably failed; fetch it again",
     rb"version https://git-lfs": "a Git LFS pointer, not word vectors. Fetch it with git lfs pull",
     rb"\xff\xfe|\xfe\xff": "saved as UTF-16. Save it as UTF-8",
@@ -82,6 +82,8 @@ def _text(
         if len(fields) < dimensions or _width(word):
             found = len(fields) + _width(word)
             raise InputError(f"{place} has {found} numbers where {dimensions} are expected.")
+        if number == 1 and re.search(rb"\s-?\d+,\d+(\s|$)", word):
+            raise InputError(f"{place} has a decimal comma. Write numbers such as -0.25.")
         try:
             with np.errstate(over="ignore"):
                 row = np.array(list(map(float, fields)), np.float32)
