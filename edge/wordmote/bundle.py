@@ -39,6 +39,8 @@ class Bundle:
                 self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         except OSError as error:
             raise BundleError(f"Can't open the bundle {self._name}: {error.strerror}.") from None
+        except OverflowError:
+            raise BundleError(f"{self._name} is too large for a 32-bit system.") from None
         except ValueError:
             raise self.damaged("it is empty") from None
         self.size = len(self._map)
@@ -120,9 +122,12 @@ class Bundle:
             raise ValueError
         header = json.loads(self._map[8:data_start].decode())
         self.manifest: dict[str, Any] = json.loads(header.pop("__metadata__")[MANIFEST_KEY])
-        if self.manifest["format"] > FORMAT:
+        version = self.manifest["format"]
+        if type(version) is not int or not 0 < version < 2**31:
+            raise ValueError
+        if version > FORMAT:
             raise BundleError(
-                f"{self._name} has format {self.manifest['format']}, and this wordmote reads "
+                f"{self._name} has format {version}, and this wordmote reads "
                 f"format {FORMAT}. Upgrade wordmote to open it."
             )
         self.id = str(self.manifest["id"])
@@ -134,8 +139,13 @@ class Bundle:
             )
         self._checksums = checksums.start
         pages = -(-checksums.start // PAGE)
-        others = (t for t in self._tensors.values() if t is not checksums)
-        if checksums.size != 4 * pages or any(t.start + t.size > checksums.start for t in others):
+        # Parts that overlapped could make a small file stand for any amount of memory.
+        end = data_start
+        for start, size in sorted((t.start, t.size) for t in self._tensors.values()):
+            if start != end:
+                raise ValueError
+            end += size
+        if checksums.size != 4 * pages or end != self.size:
             raise ValueError
         self._checked = bytearray(pages)
         self._check(0, data_start)

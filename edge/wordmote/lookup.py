@@ -25,6 +25,8 @@ class Lookup:
         self.books = bundle.number("vectors", "books", 0, limits.CODEBOOKS)
         self.bits = bundle.number("vectors", "bits", 1, 8) if self.books else 0
         self.storage = self._storage_basis()
+        if self.bound > max(self.storage.moduli) // 2:
+            raise bundle.damaged("its moduli are too small for its values")
         # A classifier's table has one more row, which stands for every unknown token.
         words = bundle.number("vocabulary", "words", 1, limits.WORDS)
         self.rows = words + ("model" in bundle.manifest)

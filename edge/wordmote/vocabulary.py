@@ -64,6 +64,8 @@ class Vocabulary:
         )
         if lines.count(b"\n") + 1 != min(BLOCK, self._count - block * BLOCK):
             raise self._bundle.damaged("a block of its vocabulary has the wrong length")
+        if lines.partition(b"\n")[0] != self._firsts[block]:
+            raise self._bundle.damaged("a block of its vocabulary does not match the index")
         return b"\n%b\n" % lines
 
     @staticmethod

@@ -1,0 +1,35 @@
+from wordmote import text
+
+from .mutation import mutated
+
+KNOWN = {"good", "do", "n't", "so", "cafe", "e-mail", "u.s.", "Paris"}
+SEEDS = [
+    seed.encode()
+    for seed in (
+        "I don’t like it, I do n't, i dont &#39;s cannot",
+        "soooo GOOOOD!!!! #SoGood café e-mail U.S. 3.75 1/2 Paris's",
+        "<br /><p>&amp; &nbsp; &#x27; &lt;3 :-))) =( ... -- `` ''",
+        "www.example.org a.b@example.org @name 😡👍🏽❤️ ﬁ ½ ™ İ ǅ 好 \xad\u0301 \u200d\x85",
+    )
+]
+
+
+def check(data, _=None):
+    """Any text has tokens, with spans in order inside it, and they are those of its chunks."""
+    typed = data.decode("utf-8", "surrogateescape")
+    words = list(text.words(typed, KNOWN))
+    end = 0
+    for word in words:
+        assert end <= word.start < word.end <= len(typed)
+        assert word.tokens and all(word.tokens)
+        assert not any("\n" in token for token in word.tokens)
+        end = word.end
+        for token in word.tokens:
+            assert {text.is_emoji(token), text.is_latin(token)} <= {True, False}
+    by_chunk = [word.tokens for chunk in typed.split() for word in text.chunk_words(chunk, KNOWN)]
+    assert by_chunk == [word.tokens for word in words]
+
+
+def test_changed_texts_keep_the_tokenisers_promises():
+    for data in mutated(SEEDS, 3000):
+        check(data)
