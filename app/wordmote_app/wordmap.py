@@ -15,7 +15,7 @@ from wordmote_app.theme import theme
 from wordmote_app.wording import brief
 
 # A word with less than this share of the strongest effect is left plain.
-FAINT = 0.12
+FAINT = 0.2
 
 
 class Tile(NamedTuple):

@@ -51,10 +51,12 @@ def scenario(user):
     from kivy.core.window import Window
 
     def xdotool(*arguments):
-        subprocess.run(["xdotool", *map(str, arguments)], check=True)
+        return subprocess.check_output(["xdotool", *map(str, arguments)], text=True).strip()
 
     user.until(lambda: tuple(Window.size) == (800, 480))
-    xdotool("search", "--pid", os.getpid(), "windowfocus", "--sync")
+    window = xdotool("search", "--pid", os.getpid())
+    assert xdotool("getwindowname", window) == "wordmote"
+    xdotool("windowfocus", window)
     user.settle()
     x, y = user.ids.text.to_window(*user.ids.text.center)
     xdotool("mousemove", int(x), int(480 - y), "sleep", 0.1, "click", 1)

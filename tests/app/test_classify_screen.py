@@ -37,14 +37,11 @@ def test_an_example_chip_fills_the_box(launch):
     assert (user.ids.text.text, user.ids.headline.text) == (FILM, "positive")
 
 
-def test_words_carry_a_sign_as_well_as_a_tint(user):
-    user.classify("wonderful and brilliant, if boring zzqx")
+def test_words_carry_a_sign_as_well_as_a_tint(launch, topics):
+    user = launch(bundle=Bundle(topics))
+    user.classify("kuvi kuvi kuvi kute kute zzqx")
     found = tiles(user)
-    assert max(found.values(), key=lambda tile: tile.strength).text in (
-        "+ wonderful",
-        "+ brilliant",
-    )
-    assert found["boring"].text == "− boring"
+    assert (found["kuvi"].text, found["kute"].text) == ("+ kuvi", "− kute")
     assert found["zzqx"].text == "zzqx ?"
     assert "unknown" in user.app.page.legend
 

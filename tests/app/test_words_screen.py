@@ -8,7 +8,7 @@ def test_a_word_shows_its_codes_its_integer_its_neighbours_and_the_bytes_read(us
     user.go("words")
     user.fill(user.ids.first.field, "dog")
     vectors, finding = wordmote.load_vectors(), user.app.page.finding
-    assert finding.codes.split() == [str(code) for code in vectors.codes("dog")]
+    assert list(map(int, finding.codes.split())) == vectors.codes("dog")
     assert user.sees(finding.codes)
     assert user.sees(str(int(vectors["dog"]))[:40])
     assert {"dogs", "puppy", "cat"} & {word for word, _ in user.bars(user.ids.nearest)}

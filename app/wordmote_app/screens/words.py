@@ -41,12 +41,12 @@ def find(path: str, first: str, second: str | None) -> Finding:
     vectors = load_vectors(path)
     vector = vectors.evaluate(first)
     cosine = 0.0 if second is None else vectors.related(vector, vectors.evaluate(second))
-    codes = vectors.codes(first) if first in vectors else None
+    codes = (vectors.codes(first) if first in vectors else None) or []
     digits = str(Decimal(int(vector)))  # str(int) refuses more than 4,300 digits.
     bundle = vectors.bundle
     share = bundle.bytes_read / bundle.size
     return Finding(
-        codes="  ".join(map(str, codes or ())),
+        codes=" ".join(f"{code:0{len(str(max(codes)))}}" for code in codes),
         integer=digits if len(digits) < 70 else f"{digits[:40]}…{digits[-20:]}",
         integer_note=f"{len(digits):,} digits that hold all {vectors.dimensions:,} dimensions",
         cosine=cosine,
