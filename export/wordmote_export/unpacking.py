@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from wordmote.layers import read_layers
 from wordmote.lookup import Lookup
 from wordmote.vocabulary import Vocabulary
 
-WRITERS = {"onnx": onnx_model, "tflite": tflite_model}
+WRITERS: dict[str, Callable[..., bytes]] = {"onnx": onnx_model, "tflite": tflite_model}
 ROWS_AT_ONCE = 256
 
 

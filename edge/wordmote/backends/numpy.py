@@ -1,6 +1,7 @@
 """The back end that runs everywhere, and that reads long texts for the others."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -97,9 +98,10 @@ class _Lstm:
         state = np.zeros((2, count, inputs + size + 1), np.float32)
         state[..., -1] = 1
         pooled = np.empty((count, 2, 2, size), np.float32)  # [text, max or mean, direction, unit]
-        cell = np.zeros((2, count, size), np.float32)
+        cell: Floats = np.zeros((2, count, size), np.float32)
         peak = np.full_like(cell, -1)
-        total = np.zeros_like(cell, np.float32 if lengths[0] < 256 else np.float64)
+        # A long text's sum would drift in float32.
+        total: NDArray[Any] = np.zeros_like(cell, np.float32 if lengths[0] < 256 else np.float64)
         done = 0
         for active in range(count, 0, -1):
             length = int(lengths[active - 1])
