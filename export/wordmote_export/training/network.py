@@ -7,6 +7,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 CONV_WIDTHS = (1, 2, 3)
+TABLE_DROPOUT = 0.2
+DROPOUT = {"sum": 0.1, "cnn": 0.35, "lstm": 0.3}  # before the last layer
 
 
 class LearnedTable(nn.Module):
@@ -15,7 +17,7 @@ class LearnedTable(nn.Module):
     A word that training never sees keeps its projected vector, and so behaves like its neighbours.
     """
 
-    def __init__(self, pretrained: Tensor, adapts: Tensor, dimensions: int, dropout: float) -> None:
+    def __init__(self, pretrained: Tensor, adapts: Tensor, dimensions: int) -> None:
         super().__init__()
         self.pretrained = nn.Buffer(pretrained, persistent=False)
         self.slots = nn.Buffer(adapts.cumsum(0) * adapts, persistent=False)  # slot 0 stays zero
@@ -23,10 +25,20 @@ class LearnedTable(nn.Module):
         nn.init.zeros_(self.offsets.weight)
         self.projection = nn.Linear(pretrained.shape[1], dimensions, bias=False)
         nn.init.orthogonal_(self.projection.weight)
-        self.dropout = nn.Dropout(dropout)
+        # The device sees only the finished table, so this costs it nothing.
+        self.bend = nn.Sequential(
+            nn.Linear(pretrained.shape[1], 3 * dimensions),
+            nn.GELU(),
+            nn.Linear(3 * dimensions, dimensions),
+        )
+
+    @property
+    def per_word(self) -> Tensor:
+        return self.offsets.weight
 
     def forward(self, rows: Tensor) -> Tensor:
-        return self.projection(self.dropout(self.pretrained[rows])) + self.offsets(self.slots[rows])
+        vectors = functional.dropout(self.pretrained[rows], TABLE_DROPOUT, self.training)
+        return self.projection(vectors) + self.bend(vectors) + self.offsets(self.slots[rows])
 
 
 class CodedTable(nn.Module):
@@ -37,6 +49,10 @@ class CodedTable(nn.Module):
         books, size, _ = codebooks.shape
         self.codewords = nn.Buffer(codes.long() + torch.arange(books) * size, persistent=False)
         self.codebooks = nn.Parameter(codebooks)
+
+    @property
+    def per_word(self) -> Tensor:
+        return self.codebooks
 
     def arrays(self) -> tuple[Any, Any]:
         """The codes and the codebooks, for the writer."""
@@ -140,9 +156,7 @@ class Dense(Layer):
 class Model(nn.Module):
     """The layers of one kind of classifier, from word vectors to logits."""
 
-    def __init__(
-        self, kind: str, dimensions: int, width: int, labels: int, dropout: float = 0.0
-    ) -> None:
+    def __init__(self, kind: str, dimensions: int, width: int, labels: int) -> None:
         super().__init__()
         self.kind, self.dimensions = kind, dimensions
         layers: list[Layer]
@@ -151,7 +165,7 @@ class Model(nn.Module):
         else:
             encoder = (Conv if kind == "cnn" else Lstm)(dimensions, width)
             layers = [encoder, Pool(encoder.outputs)]
-        self.stack = [*layers, Dense(layers[-1].outputs, labels, relu=False, dropout=dropout)]
+        self.stack = [*layers, Dense(layers[-1].outputs, labels, relu=False, dropout=DROPOUT[kind])]
         self.layers = nn.ModuleList(self.stack)
 
     def forward(self, values: Tensor, mask: Tensor) -> Tensor:
