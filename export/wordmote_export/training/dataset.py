@@ -13,9 +13,6 @@ OUT_OF_SCOPE = -1  # as a label's number
 LONGEST = 640  # tokens; training reads the two ends of a longer text
 BATCH_TOKENS = 8192
 MOST_HELD_OUT = 2500
-# Table rows come in falling order of frequency, so these two counts name kinds of word.
-FUNCTION_WORDS = 40
-TOPIC_WORDS = 12_000
 
 Indices = NDArray[np.intp]
 
@@ -37,30 +34,6 @@ class Dataset:
     def take(self, rows: Indices) -> "Dataset":
         soft = None if self.soft is None else self.soft[rows]
         return Dataset([self.sequences[i] for i in rows], self.labels[rows], self.label_count, soft)
-
-    def with_strays(self, table_rows: int, random: np.random.Generator) -> "Dataset":
-        """Add made-up out-of-scope rows: the wording of real rows, around random words.
-
-        Users have few real ones, and those teach their own topics more than "none of these".
-        """
-        outside = np.flatnonzero(self.labels == OUT_OF_SCOPE)
-        if not len(outside):
-            return self
-        count = len(self) // 25 + 1
-        copies = self.take(
-            np.append(random.choice(outside, count), random.choice(len(self), count))
-        )
-        strays = []
-        for i, rows in enumerate(copies.sequences):
-            swapped = (rows > FUNCTION_WORDS) & (
-                random.random(len(rows)) < (1 if i >= count else 0.4)
-            )
-            if i < count or swapped.sum() >= 2:
-                topics = random.integers(1, min(table_rows, TOPIC_WORDS), len(rows), np.int32)
-                strays.append(np.where(swapped, topics, rows))
-        labels = np.append(self.labels, [OUT_OF_SCOPE] * len(strays))
-        soft = None if self.soft is None else np.pad(self.soft, ((0, len(strays)), (0, 0)))
-        return Dataset(self.sequences + strays, labels, self.label_count, soft)
 
     def batches(self, size: int, random: np.random.Generator | None = None) -> list[Indices]:
         """Rows of like length together, so that little of a batch is padding."""

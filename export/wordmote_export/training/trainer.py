@@ -19,7 +19,7 @@ from wordmote_export.examples import Examples
 from wordmote_export.sources import read_vectors
 
 from . import calibration, words
-from .dataset import OUT_OF_SCOPE, Dataset, Indices
+from .dataset import OUT_OF_SCOPE
 from .fitting import Schedule, fit, logits
 from .material import check_dev, label_set, prepare
 from .network import CodedTable, LearnedTable, Model, Network
@@ -71,7 +71,7 @@ class _Run:
         candidates = words.ranked(examples.texts, source_words)
         self.words = words.choose(candidates, count, source_words, table, options.same_words)
         self.material = prepare(examples, dev, labels, self.words, self.random)
-        self.learning = self._rows_to_learn(self.material.learning)
+        self.learning = self.material.data.take(self.material.learning)
         self.judging = self.material.data.take(self.material.judging)
         self.schedule = Schedule.suiting(self.learning, options.epochs)
 
@@ -91,9 +91,6 @@ class _Run:
             self._learn_held_out(network)
             data = self._pack(network)
         return data, Report(kind, trials, before, after, learns_more, self.label_rows)
-
-    def _rows_to_learn(self, rows: Indices) -> Dataset:
-        return self.material.data.take(rows).with_strays(len(self.words.adapts), self.random)
 
     def _choose_kind(self) -> tuple[str, dict[str, float]]:
         if len(self.plans) == 1 or not len(self.judging):
@@ -138,7 +135,7 @@ class _Run:
     def _learn_held_out(self, network: Network) -> None:
         """Held-out rows come several times over, to catch up with the others."""
         rows = np.concatenate([self.material.learning, *[self.material.judging] * 4])
-        data = self._rows_to_learn(rows)
+        data = self.material.data.take(rows)
         fit(network, data, self.schedule.for_tuning(), self.random, "learning the held-out rows")
 
     def _calibrate(self, network: Network) -> Tensor:
