@@ -33,8 +33,9 @@ class Schedule:
         batch = int(np.clip(2 ** np.round(np.log2(0.55 * len(data) ** 0.5)), 16, 256))
         usual = np.clip(20 * (120_000 / data.lengths.sum()) ** 0.85, 3, 30)
         usual = max(usual, FEWEST_STEPS / len(data.batches(batch)))
-        # With few labels a row says little about each word, and free words soon memorise the rows.
-        return cls(epochs or float(usual), batch, table_pace=0.25 if data.label_count < 10 else 1.0)
+        # With few labels or few rows for each, freely moving words soon memorise the rows.
+        memorises = data.label_count < 10 or len(data) < 30 * data.label_count
+        return cls(epochs or float(usual), batch, table_pace=0.25 if memorises else 1.0)
 
     def for_tuning(self) -> "Schedule":
         """A short, gentle run for a network whose table is coded, and so noisy already."""

@@ -11,11 +11,11 @@ FEW_ROWS = 5
 
 @dataclass(frozen=True)
 class Report:
-    """Accuracies are on held-out rows, and are None when there were too few rows to hold any."""
+    """Accuracies are on held-out rows. `after` is None if there were too few to hold any out."""
 
     kind: str
     trials: dict[str, float]  # accuracy of each kind in the short runs that chose `kind`
-    before: float | None  # in float32, before compression
+    before: float  # in float32, before compression
     after: Evaluation | None  # from a written file, through the device's code
     learned_held_out: bool  # whether the final file then learned from the held-out rows too
     label_rows: Counter[str]
@@ -25,7 +25,7 @@ class Report:
         if self.trials:
             tried = ", ".join(f"{kind} {accuracy:.1%}" for kind, accuracy in self.trials.items())
             lines.append(f"Chose {self.kind}, by held-out loss in short trials ({tried}).")
-        if self.after is None or self.before is None:
+        if self.after is None:
             lines.append("There were too few rows to hold any out, so the accuracy is unknown.")
         else:
             lines += self._accuracy(self.before, self.after)

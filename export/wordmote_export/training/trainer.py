@@ -3,12 +3,13 @@
 import tempfile
 from collections import Counter
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
 
 import wordmote
 from wordmote.bundle import StrPath, shipped
@@ -25,7 +26,7 @@ from .material import check_dev, label_set, prepare
 from .network import CodedTable, LearnedTable, Model, Network
 from .options import KINDS, Options
 from .packing import Recipe, packed
-from .plan import plans
+from .plan import Plan, plans
 from .report import Report
 
 SOURCE_WORDS = 150_000
@@ -45,13 +46,23 @@ def train(
     check_output(Path(output))
     with torch.random.fork_rng():
         torch.manual_seed(options.seed)
-        data, report = _Run(examples, dev, options).run(tell)
+        data, report = Run(examples, dev, options).run(tell)
     with replacing(Path(output)) as file:
         file.write(data)
     return report
 
 
-class _Run:
+class Candidate(NamedTuple):
+    """A network with its calibration, and how it then does on the held-out rows."""
+
+    network: Network
+    temperature: float
+    threshold: float
+    loss: float  # summed over the rows
+    accuracy: float
+
+
+class Run:
     def __init__(self, examples: Examples, dev: Examples | None, options: Options) -> None:
         self.options = options
         self.random = np.random.default_rng(options.seed)
@@ -76,36 +87,25 @@ class _Run:
         self.schedule = Schedule.suiting(self.learning, options.epochs)
 
     def run(self, tell: Callable[[str], None]) -> tuple[bytes, Report]:
-        kind, trials = self._choose_kind()
+        trials = self._trials(tell)
+        losses = {kind: trial.loss for kind, trial in trials.items()}
+        kind = min(self.plans, key=lambda kind: losses.get(kind, 0) + HANDICAP[kind])
         tell(f"Training the {kind} model.")
-        network = self._trained(kind, self.schedule, f"training {kind}")
-        found = self._calibrate(network)
-        before = self._accuracy(found) if len(self.judging) else None
+        trained = self.trained(kind, self.schedule, f"training {kind}")
+        if trials and trials[kind].loss < trained.loss:  # on few rows, a long run can overfit
+            trained = trials[kind]
         tell("Learning codes for its words.")
-        network = self._compress(network)
-        self._calibrate(network)
-        data = self._pack(network)
+        coded = self.compressed(trained.network, self.plans[kind])
+        data = self.packed(coded)
         after = self._measure(data)
         learns_more = after is not None and not self.has_dev
         if learns_more:
-            self._learn_held_out(network)
-            data = self._pack(network)
-        return data, Report(kind, trials, before, after, learns_more, self.label_rows)
+            self._learn_held_out(coded.network)
+            data = self.packed(coded)
+        accuracies = {kind: trial.accuracy for kind, trial in trials.items()}
+        return data, Report(kind, accuracies, trained.accuracy, after, learns_more, self.label_rows)
 
-    def _choose_kind(self) -> tuple[str, dict[str, float]]:
-        if len(self.plans) == 1 or not len(self.judging):
-            return min(self.plans, key=HANDICAP.__getitem__), {}
-        affordable = max(TRIAL_TOKENS / self.learning.lengths.sum(), self.schedule.epochs / 8)
-        schedule = replace(self.schedule, epochs=min(affordable, self.schedule.epochs / 2))
-        losses, accuracies = {}, {}
-        for kind in self.plans:
-            found = self._calibrate(self._trained(kind, schedule, f"trying {kind}"))
-            loss = calibration.temperature(found, self.judging)[1]
-            losses[kind] = loss * len(self.judging) + HANDICAP[kind]
-            accuracies[kind] = self._accuracy(found)
-        return min(losses, key=losses.__getitem__), accuracies
-
-    def _trained(self, kind: str, schedule: Schedule, title: str) -> Network:
+    def trained(self, kind: str, schedule: Schedule, title: str) -> Candidate:
         plan = self.plans[kind]
         pretrained, adapts = map(torch.from_numpy, (self.words.pretrained, self.words.adapts))
         network = Network(
@@ -113,24 +113,39 @@ class _Run:
             Model(kind, plan.dimensions, plan.width, len(self.recipe.labels)),
         ).to(self.device)
         fit(network, self.learning, schedule, self.random, title)
-        return network
+        return self._judged(network)
 
-    def _compress(self, network: Network) -> Network:
+    def compressed(self, network: Network, plan: Plan) -> Candidate:
         """Code the learned table, then let the codewords and the model make up for the loss."""
-        plan = self.plans[network.model.kind]
-        kept = self.words.words[: plan.words]
-        self.words = replace(self.words, words=kept)
         with torch.no_grad():
-            rows = torch.arange(len(self.words.adapts), device=self.device)
-            table = network.table(rows).cpu().numpy()
-        weights = self.words.importance**0.75
+            table = network.table(torch.arange(len(self.words.adapts), device=self.device))
         codes, codebooks = learn_codes(
-            table, plan.books, plan.size, weights=weights, seed=self.options.seed, progress=True
+            table.cpu().numpy(),
+            plan.books,
+            plan.size,
+            weights=self.words.importance**0.75,
+            seed=self.options.seed,
+            progress=True,
         )
         coded = CodedTable(torch.from_numpy(codes), torch.from_numpy(codebooks))
-        network = Network(coded, network.model).to(self.device)
+        network = Network(coded, deepcopy(network.model)).to(self.device)
         fit(network, self.learning, self.schedule.for_tuning(), self.random, "tuning")
-        return network
+        return self._judged(network)
+
+    def packed(self, coded: Candidate) -> bytes:
+        table, model = coded.network.table, coded.network.model
+        assert isinstance(table, CodedTable)
+        recipe = replace(self.recipe, temperature=coded.temperature, threshold=coded.threshold)
+        return packed(model, self.words, *table.arrays(), recipe, self.options.max_size)
+
+    def _trials(self, tell: Callable[[str], None]) -> dict[str, Candidate]:
+        """A short run of each kind, if there is a choice and there are rows to make it on."""
+        if len(self.plans) == 1 or not len(self.judging):
+            return {}
+        tell(f"Trying {', '.join(self.plans)}.")
+        affordable = max(TRIAL_TOKENS / self.learning.lengths.sum(), self.schedule.epochs / 8)
+        schedule = replace(self.schedule, epochs=min(affordable, self.schedule.epochs / 2))
+        return {kind: self.trained(kind, schedule, f"trying {kind}") for kind in self.plans}
 
     def _learn_held_out(self, network: Network) -> None:
         """Held-out rows come several times over, to catch up with the others."""
@@ -138,26 +153,16 @@ class _Run:
         data = self.material.data.take(rows)
         fit(network, data, self.schedule.for_tuning(), self.random, "learning the held-out rows")
 
-    def _calibrate(self, network: Network) -> Tensor:
-        """Fit the recipe's temperature and threshold, and return the held-out logits."""
-        found = logits(network, self.judging)
-        temperature = calibration.temperature(found, self.judging)[0]
-        self.recipe = replace(self.recipe, temperature=temperature)
+    def _judged(self, network: Network) -> Candidate:
+        found, rows = logits(network, self.judging), self.judging
+        temperature, loss = calibration.temperature(found, rows)
+        threshold = 0.0
         if self.recipe.out_of_scope is not None:
-            threshold = calibration.threshold(found / temperature, self.judging)
-            self.recipe = replace(self.recipe, threshold=threshold)
-        return found
-
-    def _accuracy(self, found: Tensor) -> float:
-        confidence, answers = torch.softmax(found / self.recipe.temperature, 1).max(1)
-        answers[confidence < self.recipe.threshold] = OUT_OF_SCOPE
-        return float(np.mean(answers.numpy() == self.judging.labels))
-
-    def _pack(self, network: Network) -> bytes:
-        assert isinstance(network.table, CodedTable)
-        codes, codebooks = network.table.arrays()
-        size = self.options.max_size
-        return packed(network.model, self.words, codes, codebooks, self.recipe, size)
+            threshold = calibration.threshold(found / temperature, rows)
+        confidence, answers = torch.softmax(found / temperature, 1).max(1)
+        answers[confidence < threshold] = OUT_OF_SCOPE
+        accuracy = float(np.sum(answers.numpy() == rows.labels)) / max(len(rows), 1)
+        return Candidate(network, temperature, threshold, loss * len(rows), accuracy)
 
     def _measure(self, data: bytes) -> Evaluation | None:
         rows = self.material.judging
