@@ -1,0 +1,1 @@
+"""Measurements of wordmote against the papers, its peers and its targets."""

@@ -1,0 +1,1 @@
+"""wordmote beside fastText, VADER, DistilBERT and gensim, one thread each, in one run."""
