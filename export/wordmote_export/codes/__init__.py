@@ -44,10 +44,11 @@ def learn_codes(
         sparsity = rows.shape[1] / bits
         if bits <= MOST_AUTOENCODED_BITS:
             codes = first_codes(rows, shares, books, size, steps=round(150 * effort**0.5))
-            hot, cold = min(1.25 + 0.3 * sparsity, 2.5), 0.6
+            hot, cold = min(1.25 + 0.3 * sparsity, 1.7), 0.6
         else:
             codes = product_codes(rows, books, size)
             hot, cold = min(0.65 + 0.5 * sparsity, 2.0), 0.4
         heats = np.linspace(hot, cold, round(50 * effort) + 2).tolist()
-        codebooks = anneal(rows, shares, codes, size, heats, precision, progress)
+        momentum = 0.9 if sparsity > 2 else 0.0  # Dense codes do worse with it.
+        codebooks = anneal(rows, shares, codes, size, heats, momentum, precision, progress)
     return codes.numpy(), codebooks.numpy()

@@ -1,5 +1,7 @@
 """Refine codes: re-pick them under falling noise, and refit all the codebooks in between."""
 
+from math import ceil
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -11,6 +13,7 @@ from wordmote_export.codes.autoencoder import gumbel
 CHUNK = 2048
 SWEEPS = 3
 GREEDY_ROUNDS = 2
+MOST_ROUNDED_ROUNDS = 12
 ROUNDED_SHARE = 0.3
 
 
@@ -20,25 +23,29 @@ def anneal(
     codes: Tensor,
     size: int,
     heats: list[float],
+    momentum: float,
     precision: int | None,
     progress: bool,
 ) -> Tensor:
     """Improve `codes` in place, in a round for each heat, and return their codebooks.
 
     At heat 1 a code is drawn from the posterior of a Gaussian model of its row's error; at 0 it
-    is the best one. The last rounds keep the codebooks fixed if they are rounded to `precision`.
+    is the best one. With `momentum`, codes are drawn for where the codebooks are heading. The last
+    rounds keep the codebooks fixed if they are rounded to `precision`.
     """
     heats = heats + [0.0] * GREEDY_ROUNDS
     rounds = len(heats)
-    rounded_from = rounds if precision is None else int(rounds * (1 - ROUNDED_SHARE))
+    fixed = min(ceil(rounds * ROUNDED_SHARE), MOST_ROUNDED_ROUNDS)
+    rounded_from = rounds if precision is None else rounds - fixed
     noise = gumbel(4 * CHUNK * size) + 4  # Never negative.
-    codebooks = refit(rows, weights, codes, size)
+    codebooks = ahead = refit(rows, weights, codes, size)
     for done, heat in enumerate(tqdm(heats, "Learning codes", disable=None if progress else True)):
         if precision is not None and done == rounded_from:
-            codebooks = codebooks.round(decimals=precision)
-        repick(rows, codes, codebooks, heat, noise)
+            codebooks = ahead = codebooks.round(decimals=precision)
+        repick(rows, codes, ahead if heat else codebooks, heat, noise)
         if done < rounded_from:
-            codebooks = refit(rows, weights, codes, size)
+            before, codebooks = codebooks, refit(rows, weights, codes, size)
+            ahead = codebooks + momentum * (codebooks - before)
     return codebooks
 
 
@@ -73,6 +80,7 @@ def repick(rows: Tensor, codes: Tensor, codebooks: Tensor, heat: float, noise: T
             best = gains.view(torch.int32).bitwise_and_(-size).bitwise_or_(places).amax(1)
             columns[book] = best.numpy() & size - 1 | book * size
         chosen.copy_(picks % size)
+        del alone  # or two chunks' gains are held at once
 
 
 def refit(rows: Tensor, weights: Tensor, codes: Tensor, size: int) -> Tensor:

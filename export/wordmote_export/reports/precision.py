@@ -53,7 +53,7 @@ def _plot(
         axes.axvline(study.recommended.precision, color="#2f8f6b", alpha=0.2, linewidth=10)
         if "error" in title and any(map(value, study.rounded)):
             axes.set_yscale("log", nonpositive="mask")
-        axes.set(xlabel="φ (decimal places)", xticks=precisions)
+        axes.set(xlabel="φ (decimal places)", ylabel=title, xticks=precisions)
         axes.legend()
 
     return page.plot(title, draw)

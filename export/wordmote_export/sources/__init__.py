@@ -51,7 +51,7 @@ def _collect(
     repeats = broken = 0
     first_repeat = ""
     for word, row in rows:
-        if word is None or len(word.encode()) > limits.WORD_BYTES:
+        if word is None or "\n" in word or len(word.encode()) > limits.WORD_BYTES:
             broken += 1
         elif word in words:
             repeats += 1
@@ -73,7 +73,7 @@ def _collect(
         )
     if broken:
         warnings.warn(
-            f"{name}: skipped {broken:,} word(s) that are cut mid-character or too long.",
+            f"{name}: skipped {broken:,} word(s) cut mid-character, too long or on two lines.",
             stacklevel=3,
         )
     return list(words), np.frombuffer(values, np.float32).reshape(len(words), -1)

@@ -1,0 +1,1 @@
+"""The results of the two papers that wordmote implements, measured again."""
