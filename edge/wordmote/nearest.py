@@ -21,7 +21,7 @@ Rows = NDArray[np.intp]
 LENGTHS = "lengths"  # an optional part of a bundle: `length_levels` of every word, deflated
 LEVELS_AN_OCTAVE = 16
 ROWS_AT_ONCE = 256
-FIRST_CANDIDATES = 32
+CANDIDATES_AT_ONCE = 16
 
 
 def length_levels(rows: NDArray[Any]) -> NDArray[np.uint16]:
@@ -55,7 +55,7 @@ class Scanner:
     def _by_codes(self, query: Floats, wanted: int) -> tuple[Rows, Floats]:
         """Rows that include the best `wanted`, and their cosines."""
         ceilings = self._ceilings(query)
-        count = min(max(2 * wanted, FIRST_CANDIDATES), self._words)
+        count = min(2 * wanted, self._words)
         first = np.flatnonzero(ceilings >= np.partition(ceilings, -count)[-count])
         cosines = self._exact(first, query)
         ceilings[first] = -np.inf
@@ -75,14 +75,22 @@ class Scanner:
         return np.maximum(totals, 0) * np.float32(step * 1.00001) * self._inverse_lengths
 
     def _exact(self, rows: Rows, query: Floats) -> Floats:
-        codebooks, bits = self._lookup.codebooks, self._lookup.bits
-        books = np.arange(len(codebooks), dtype=np.intp)
+        bits, books = self._lookup.bits, np.arange(self._lookup.books, dtype=np.intp)[:, None]
         group, place = np.divmod(books, 16 // bits)
         cosines = np.empty(len(rows), np.float64)
-        for i, row in enumerate(rows):
-            codes = self._keys[group, row] >> place * bits & (1 << bits) - 1
-            cosines[i] = _cosines(codebooks[books, codes].sum(axis=0, keepdims=True), query)[0]
+        for start in range(0, len(rows), CANDIDATES_AT_ONCE):
+            part = slice(start, start + CANDIDATES_AT_ONCE)
+            codes = self._keys[group, rows[part]] >> place * bits & (1 << bits) - 1
+            values = self._codewords[books, codes].sum(axis=0, dtype=np.float64)
+            cosines[part] = _cosines(values, query)
         return cosines
+
+    @cached_property
+    def _codewords(self) -> NDArray[Any]:
+        """The codebooks in the narrowest type that holds them, which is the fastest to read."""
+        codebooks = self._lookup.codebooks
+        largest = int(max(codebooks.max(), -codebooks.min()))
+        return codebooks.astype(np.min_scalar_type(-largest - 1)) if largest < 2**31 else codebooks
 
     def _runs(self) -> Iterator[tuple[int, int]]:
         for start in range(0, self._words, ROWS_AT_ONCE):
