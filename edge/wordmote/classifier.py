@@ -1,6 +1,7 @@
 """Text in, calibrated label out, or an abstention with its reason."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice, repeat
 from math import exp
 from typing import TYPE_CHECKING, Any
@@ -88,8 +89,12 @@ class Classifier:
             scores /= np.add.reduce(scores)
             confidence = scores.item(best)
         prediction = Prediction(self._labels[best], confidence, self._labels, scores)
-        if counts[UNKNOWN] or counts[EXCUSED] or not counts[KNOWN] or self._is_low(confidence):
-            return self._second_look(prediction, text, counts)
+        if counts[UNKNOWN] or counts[EXCUSED]:
+            prediction._unknown = partial(self._query.unknown, text)
+        if _is_unreadable(counts):
+            return _unreadable(prediction.unknown)
+        if confidence < self._threshold or confidence < self.min_confidence:
+            self._withhold(prediction)
         return prediction
 
     def classify_many(self, texts: Iterable[str]) -> list[Prediction]:
@@ -140,30 +145,30 @@ class Classifier:
         predictions = list(
             map(Prediction, labels, confidences.tolist(), repeat(self._labels), scores)
         )
-        gaps = (counts[:, UNKNOWN] | counts[:, EXCUSED] > 0) | (counts[:, KNOWN] == 0)
-        for i in np.flatnonzero(gaps | self._is_low(confidences.astype(np.float64))).tolist():
-            predictions[i] = self._second_look(predictions[i], texts[i], counts[i].tolist())
+        for i in np.flatnonzero(counts[:, UNKNOWN] | counts[:, EXCUSED]).tolist():
+            predictions[i]._unknown = partial(self._query.unknown, texts[i])
+        least = max(self._threshold, self.min_confidence)
+        for i in np.flatnonzero(confidences.astype(np.float64) < least).tolist():
+            self._withhold(predictions[i])
+        for i in np.flatnonzero(_is_unreadable(counts.T)).tolist():
+            predictions[i] = _unreadable(predictions[i].unknown)
         return predictions
 
-    def _is_low(self, confidence: Any) -> Any:
-        return (confidence < self._threshold) | (confidence < self.min_confidence)
+    def _withhold(self, prediction: Prediction) -> None:
+        is_outside = prediction.confidence < self._threshold
+        prediction.label = None
+        prediction.reason = Reason.OUT_OF_SCOPE if is_outside else Reason.LOW_CONFIDENCE
 
-    def _second_look(self, prediction: Prediction, text: str, counts: Sequence[int]) -> Prediction:
-        """List the unknown words, and abstain if the text or the confidence calls for it."""
-        unknown = self._query.unknown(text) if counts[UNKNOWN] or counts[EXCUSED] else []
-        if not counts[KNOWN] or counts[UNKNOWN] > counts[KNOWN]:
-            if not unknown:
-                return Prediction(None, 0.0, reason=Reason.EMPTY)
-            foreign = sum(len(word) for word in unknown if not tokeniser.is_latin(word))
-            is_foreign = 2 * foreign > sum(map(len, unknown))
-            reason = Reason.OTHER_SCRIPT if is_foreign else Reason.UNKNOWN_WORDS
-            return Prediction(None, 0.0, unknown=unknown, reason=reason)
-        prediction._unknown = unknown
-        if prediction.confidence < self._threshold:
-            prediction.label, prediction.reason = None, Reason.OUT_OF_SCOPE
-        elif prediction.confidence < self.min_confidence:
-            prediction.label, prediction.reason = None, Reason.LOW_CONFIDENCE
-        return prediction
+
+def _is_unreadable(counts: Any) -> Any:
+    """For the counters of one text, or for arrays of them."""
+    return (counts[KNOWN] == 0) | (counts[UNKNOWN] > counts[KNOWN])
+
+
+def _unreadable(unknown: list[str]) -> Prediction:
+    foreign = sum(len(word) for word in unknown if not tokeniser.is_latin(word))
+    reason = Reason.OTHER_SCRIPT if 2 * foreign > sum(map(len, unknown)) else Reason.UNKNOWN_WORDS
+    return Prediction(None, 0.0, unknown=unknown.copy, reason=reason if unknown else Reason.EMPTY)
 
 
 def _model_fields(bundle: Bundle) -> tuple[str, tuple[str, ...], str | None, float]:

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 SPARE_BYTES = 4  # a sum of up to 2**32 integers decodes without being reduced first
+LARGEST_TABLE = 4_000_000  # numbers; a small file must not be able to ask for much memory
 
 
 class Basis:
@@ -80,14 +81,15 @@ class Basis:
 
     @cached_property
     def _limb_table(self) -> tuple[np.dtype[Any], NDArray[np.float64], NDArray[np.float64]] | None:
-        """Each limb's place value modulo each modulus, or None if float64 is too narrow.
+        """Each limb's place value modulo each modulus, or None if the moduli are too large.
 
         An integer's limbs times this table are congruent to the integer. Below 2**52 that product
         is exact in float64, and so is the choice of the nearest multiple of an odd modulus.
         """
         for size in (2, 1):
             count, radix = self.padded_width // size, 256**size
-            if count * radix * max(self.moduli) < 2**52 and max(self.moduli) < 2**31:
+            is_exact = count * radix * max(self.moduli) < 2**52 and max(self.moduli) < 2**31
+            if is_exact and count * len(self.moduli) <= LARGEST_TABLE:
                 moduli = np.array(self.moduli, np.int64)
                 table, step = np.ones((1, len(moduli)), np.int64), radix % moduli
                 while len(table) < count:

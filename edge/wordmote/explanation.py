@@ -28,8 +28,8 @@ def explain(text: str, label: int, query: Query, backend: Backend) -> list[WordE
     effects: list[float] = []
     for i in range(passages):
         passage = words[i * len(words) // passages : (i + 1) * len(words) // passages]
-        lengths = [len(word.tokens) for word in passage]
-        tokens = [token for word in passage for token in word.tokens]
+        lengths = [len(found) for _, _, found in passage]
+        tokens = [token for _, _, found in passage for token in found]
         odds = _log_odds(backend.logits(*query.leaving_out(tokens, lengths)), label)
         effects += (odds[0] - odds[1:]).tolist()
     return [

@@ -12,6 +12,8 @@ from .cache import Cache
 from .crt import Basis
 from .fixed import ROOM
 
+CODE_BLOCK = 64  # rows whose codes are read together
+
 
 class Lookup:
     """The table of a bundle. `books` is 0 when each word has an integer of its own."""
@@ -35,6 +37,7 @@ class Lookup:
         if self.books:
             self._expect("codes", self.rows, self.code_bytes)
         self._codewords = Cache(self._read_integer, capacity=8192)
+        self._code_blocks = Cache(self._read_codes, capacity=2048)
         self._places = [(book << self.bits, book * self.bits) for book in range(self.books)]
 
     @cached_property
@@ -52,12 +55,11 @@ class Lookup:
         return self.basis.encode(self.storage.decode(stored))
 
     def stored_integer(self, row: int) -> int:
-        """A row's integer under `storage`."""
+        """A row's integer under `storage`. A sum of codewords is not reduced."""
         if not self.books:
             return self._read_integer(row)
         packed, mask, codewords = self._packed_codes(row), (1 << self.bits) - 1, self._codewords
-        total = sum([codewords[first | packed >> shift & mask] for first, shift in self._places])
-        return total % self.storage.product
+        return sum([codewords[first | packed >> shift & mask] for first, shift in self._places])
 
     def codes(self, row: int) -> list[int]:
         packed = self._packed_codes(row)
@@ -100,8 +102,13 @@ class Lookup:
         return int.from_bytes(data, "little")
 
     def _packed_codes(self, row: int) -> int:
-        width = self.code_bytes
-        return int.from_bytes(self.bundle.read("codes", row * width, row * width + width), "little")
+        at = row % CODE_BLOCK * self.code_bytes
+        block = self._code_blocks[row // CODE_BLOCK]
+        return int.from_bytes(block[at : at + self.code_bytes], "little")
+
+    def _read_codes(self, block: int) -> bytes:
+        start, stop = block * CODE_BLOCK, min(block * CODE_BLOCK + CODE_BLOCK, self.rows)
+        return self.bundle.read("codes", start * self.code_bytes, stop * self.code_bytes)
 
     def _storage_basis(self) -> Basis:
         tensor = self.bundle.tensor("moduli")

@@ -1,6 +1,6 @@
 """A classifier's answer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import Any
 
@@ -39,7 +39,7 @@ class Prediction:
     """`label` is None when the classifier abstains, and `reason` then says why.
 
     `confidence` is the highest of `scores`. A text that can't be read at all has no scores, and a
-    confidence of 0.
+    confidence of 0. `scores` and `unknown` are worked out only when they are asked for.
     """
 
     __slots__ = ("label", "confidence", "reason", "_labels", "_probabilities", "_unknown")
@@ -50,7 +50,7 @@ class Prediction:
         confidence: float,
         labels: Sequence[str] = (),
         probabilities: NDArray[np.floating[Any]] | Sequence[float] = (),
-        unknown: Sequence[str] = (),
+        unknown: Callable[[], list[str]] = list,
         reason: Reason | None = None,
     ) -> None:
         self.label = label
@@ -68,7 +68,7 @@ class Prediction:
     @property
     def unknown(self) -> list[str]:
         """The words that the bundle lacks."""
-        return list(self._unknown)
+        return self._unknown()
 
     def top(self, k: int) -> list[tuple[str, float]]:
         """The k likeliest labels with their probabilities, likeliest first."""
@@ -80,6 +80,10 @@ class Prediction:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Prediction) and self.as_dict() == other.as_dict()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        scores = self._labels, list(self.scores.values())
+        return Prediction, (self.label, self.confidence, *scores, self.unknown.copy, self.reason)
 
     def __repr__(self) -> str:
         why = f", reason={self.reason.value!r}" if self.reason else ""

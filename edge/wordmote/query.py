@@ -7,7 +7,8 @@ tokens it has.
 
 import struct
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from functools import cached_property
+from itertools import chain, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,8 @@ from .vocabulary import Vocabulary
 # The counters. An excused token is unknown, but is no sign of a foreign text: a name or an emoji.
 TOKENS, KNOWN, UNKNOWN, EXCUSED = range(4)
 COUNTER_BYTES = 16
+_ONE_KNOWN, _ONE_UNKNOWN, _ONE_EXCUSED = (1 << 32 * i for i in (KNOWN, UNKNOWN, EXCUSED))
+_UNKNOWN_OR_EXCUSED = (1 << 8 * COUNTER_BYTES) - _ONE_UNKNOWN
 CACHED_CHUNKS = 50_000
 DECODED_AT_ONCE = 256  # rows, so that the float64 temporaries stay in the processor's cache
 
@@ -32,14 +35,14 @@ class Query:
     """What both kinds of model input share: tokens, their records, and decoding."""
 
     def __init__(self, vocabulary: Vocabulary, lookup: Lookup, basis: Basis) -> None:
-        self.vocabulary = vocabulary
+        self._vocabulary = vocabulary
         self._lookup = lookup
         self._basis = basis
         self._integer = lookup.stored_integer if basis is lookup.storage else lookup.integer
         self._scale = 10.0**-lookup.precision
         self._record_bytes = COUNTER_BYTES + basis.padded_width
         self._tokens = Cache(self._token_record, CACHED_CHUNKS)
-        self._unknown = Cache(self._chunk_unknown, CACHED_CHUNKS // 10)
+        self._unknown = Cache(self._chunk_unknown, CACHED_CHUNKS // 2)
 
     def inputs(self, texts: Sequence[str]) -> tuple[Rows, list[int], Counts]:
         """The model's rows for all the texts, how many each text has, and each text's counts."""
@@ -61,34 +64,40 @@ class Query:
         raise NotImplementedError
 
     def __contains__(self, token: str) -> bool:
-        return bool(self._tokens[token] & 1 << 32 * KNOWN) or token in self.vocabulary
+        return bool(self._tokens[token] & _ONE_KNOWN) or token in self._vocabulary
 
     def unknown(self, text: str) -> list[str]:
         """The words of a text that the vocabulary lacks, each once."""
         found = map(self._unknown.__getitem__, text.split())
-        return list(dict.fromkeys([word for words in found for word in words]))
+        return list(dict.fromkeys(chain.from_iterable(found)))
 
     def is_unknown(self, token: str) -> bool:
-        return bool(self._tokens[token] >> 32 * UNKNOWN & 2**64 - 1)
+        return bool(self._tokens[token] & _UNKNOWN_OR_EXCUSED)
 
     def _chunk_unknown(self, chunk: str) -> list[str]:
         words = tokeniser.chunk_words(chunk, self)
-        return [token for word in words for token in word.tokens if self.is_unknown(token)]
+        return [token for _, _, found in words for token in found if self.is_unknown(token)]
 
     def _chunk_records(self, chunk: str) -> list[int]:
         records = []
         for start, _, tokens in tokeniser.chunk_words(chunk, self):
             for token in tokens:
                 record = self._tokens[token]
-                if record & 1 << 32 * UNKNOWN and _looks_like_a_name(chunk, start, token):
-                    record += (1 << 32 * EXCUSED) - (1 << 32 * UNKNOWN)
+                if record & _ONE_UNKNOWN and _looks_like_a_name(chunk, start, token):
+                    record += _ONE_EXCUSED - _ONE_UNKNOWN
                 records.append(record)
         return records
 
     def _token_record(self, token: str) -> int:
-        row = self.vocabulary.row(token)
-        integer = self._integer(len(self.vocabulary) if row is None else row)
-        return integer << 8 * COUNTER_BYTES | _counters(token, known=row is not None)
+        row = self._vocabulary.row(token)
+        if row is None:
+            return self._unknown_integer << 8 * COUNTER_BYTES | _unknown_counters(token)
+        is_word = token.isalpha() or _is_word(token)
+        return self._integer(row) << 8 * COUNTER_BYTES | is_word * _ONE_KNOWN | 1
+
+    @cached_property
+    def _unknown_integer(self) -> int:
+        return self._integer(len(self._vocabulary))
 
     def _table(self, records: bytes) -> NDArray[np.uint8]:
         return np.frombuffer(records, np.uint8).reshape(-1, self._record_bytes)
@@ -179,21 +188,20 @@ def _counts(table: NDArray[np.uint8]) -> Counts:
     return table[:, :COUNTER_BYTES].view("<u4")
 
 
-def _counters(token: str, known: bool) -> int:
-    if not token or token in tokeniser.PLACEHOLDERS.values():
+def _is_word(token: str) -> bool:
+    """Whether a known token is ground for an answer, as punctuation and an address are not."""
+    return token[0] != "@" and (any(map(str.isalnum, token)) or tokeniser.is_emoji(token))
+
+
+def _unknown_counters(token: str) -> int:
+    if not token or not _is_word(token):
         return 1
-    if known:
-        meaningful = any(map(str.isalnum, token)) or tokeniser.is_emoji(token)
-        return 1 | meaningful << 32 * KNOWN
     if tokeniser.is_emoji(token):
-        return 1 | 1 << 32 * EXCUSED
-    if not any(map(str.isalpha, token)):
-        return 1
-    if any(map(str.isdigit, token)):
-        return 1 | 1 << 32 * EXCUSED  # an order number, a model, a size
+        return 1 | _ONE_EXCUSED
+    if any(map(str.isdigit, token)):  # a number is no word, nor quite is a size or a model's name
+        return 1 | any(map(str.isalpha, token)) * _ONE_EXCUSED
     # Some scripts put no spaces between words, so a long token there stands for several.
-    weight = 1 if tokeniser.is_latin(token) else 1 + len(token) // 3
-    return 1 | weight << 32 * UNKNOWN
+    return 1 | (1 if tokeniser.is_latin(token) else 1 + len(token) // 3) * _ONE_UNKNOWN
 
 
 def _looks_like_a_name(chunk: str, start: int, token: str) -> bool:

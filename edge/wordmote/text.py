@@ -8,10 +8,12 @@ import re
 import unicodedata
 from collections.abc import Container, Iterator
 from itertools import product
-from typing import NamedTuple
 
 RULES = 1  # a bundle names the rules that it was trained with
 PLACEHOLDERS = {"url": "@url", "email": "@email", "mention": "@user"}
+
+# A stretch of text that a reader sees as one word or mark, such as "don't": start, end, tokens.
+Word = tuple[int, int, tuple[str, ...]]
 
 _APOSTROPHE = r"(?:['’‘`´ʼ]|&\#0?39;|&apos;|&\#x27;)"
 _CLITIC = rf"(?:n{_APOSTROPHE}t|{_APOSTROPHE}(?:s|re|ve|ll|d|m))"
@@ -39,33 +41,29 @@ _RUN_TOGETHER = {
 }
 
 
-class Word(NamedTuple):
-    """A stretch of text that a reader sees as one word or mark, such as "don't"."""
-
-    start: int
-    end: int
-    tokens: tuple[str, ...]
-
-
 def tokens(text: str, known: Container[str]) -> list[str]:
-    return [token for word in words(text, known) for token in word.tokens]
+    return [token for _, _, found in words(text, known) for token in found]
 
 
 def words(text: str, known: Container[str]) -> Iterator[Word]:
     for chunk in re.finditer(r"\S+", text):
         for start, end, found in chunk_words(chunk[0], known):
-            yield Word(chunk.start() + start, chunk.start() + end, found)
+            yield chunk.start() + start, chunk.start() + end, found
 
 
 def chunk_words(chunk: str, known: Container[str]) -> list[Word]:
-    if chunk.isalpha() and chunk.isascii():
-        return [Word(0, len(chunk), _stem(chunk, known))]
     # Plain words, bare or before a stop, are most of any text and need no pattern.
-    if chunk[-1] in ",.!?" and chunk[:-1].isalpha() and chunk.isascii():
-        end = len(chunk) - 1
-        return [Word(0, end, _stem(chunk[:-1], known)), Word(end, end + 1, (chunk[-1],))]
-    pieces = (Word(*m.span(), _piece(m.lastgroup, m[0], known)) for m in re.finditer(_PIECE, chunk))
-    return [word for word in pieces if word.tokens]
+    if chunk.isascii():
+        if chunk.isalpha():
+            return [(0, len(chunk), _stem(chunk, known))]
+        if chunk[-1] in ",.!?" and chunk[:-1].isalpha():
+            end = len(chunk) - 1
+            return [(0, end, _stem(chunk[:-1], known)), (end, end + 1, (chunk[-1],))]
+    return [
+        (piece.start(), piece.end(), found)
+        for piece in re.finditer(_PIECE, chunk)
+        if (found := _piece(piece.lastgroup, piece[0], known))
+    ]
 
 
 def is_emoji(token: str) -> bool:
@@ -75,7 +73,9 @@ def is_emoji(token: str) -> bool:
 
 
 def is_latin(token: str) -> bool:
-    return all(c < "\u0370" or "\u1e00" <= c <= "\u1eff" or not c.isalpha() for c in token)
+    return token.isascii() or all(
+        c < "\u0370" or "\u1e00" <= c <= "\u1eff" or not c.isalpha() for c in token
+    )
 
 
 def _piece(kind: str | None, typed: str, known: Container[str]) -> tuple[str, ...]:
@@ -104,6 +104,8 @@ def _mark(typed: str) -> tuple[str, ...]:
 
 
 def _word(typed: str, known: Container[str]) -> tuple[str, ...]:
+    if typed.isascii() and typed.isalnum():
+        return _stem(typed, known)
     word = re.sub(_APOSTROPHE, "'", typed).replace("\xad", "")
     word = unicodedata.normalize("NFKC", word)
     if word.startswith("#"):
@@ -111,7 +113,7 @@ def _word(typed: str, known: Container[str]) -> tuple[str, ...]:
         if word.lower() not in known:
             word = re.sub(r"(?<=[a-z])(?=[A-Z\d])", "-", word)
     ending: tuple[str, ...] = ()
-    while len(ending) < 2 and (clitic := re.search(f"(?ix){_CLITIC}$", word[-3:])):
+    while "'" in word and len(ending) < 2 and (clitic := re.search(f"(?ix){_CLITIC}$", word[-3:])):
         word, ending = word[: -len(clitic[0])], (clitic[0].lower(), *ending)
     if word.isalnum() or word.lower() in known:
         return _stem(word, known) + ending
@@ -127,7 +129,7 @@ def _stem(typed: str, known: Container[str]) -> tuple[str, ...]:
         return _RUN_TOGETHER[word]
     if word in known:
         return (word,)
-    return (next((s for s in _spellings(typed) if s in known), word),)
+    return (next(filter(known.__contains__, _spellings(typed)), word),)
 
 
 def _spellings(typed: str) -> Iterator[str]:

@@ -150,7 +150,7 @@ class Vectors:
 
     def _chunk_integers(self, chunk: str) -> list[int]:
         words = tokeniser.chunk_words(chunk, self._vocabulary)
-        return [int(self[token]) for word in words for token in word.tokens if token in self]
+        return [int(self[token]) for _, _, found in words for token in found if token in self]
 
     def _own(self, vector: Vector) -> Vector:
         if not isinstance(vector, Vector):

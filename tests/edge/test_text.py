@@ -35,5 +35,5 @@ def test_tokens(typed, tokens):
 
 def test_words_have_their_spans_in_the_original():
     typed = "  I DON\u2019T\tlike it&#39;s \ufb01lm!!"
-    spans = [typed[word.start : word.end] for word in text.words(typed, KNOWN)]
+    spans = [typed[start:end] for start, end, _ in text.words(typed, KNOWN)]
     assert spans == ["I", "DON\u2019T", "like", "it&#39;s", "\ufb01lm", "!!"]

@@ -19,15 +19,15 @@ def check(data, _=None):
     typed = data.decode("utf-8", "surrogateescape")
     words = list(text.words(typed, KNOWN))
     end = 0
-    for word in words:
-        assert end <= word.start < word.end <= len(typed)
-        assert word.tokens and all(word.tokens)
-        assert not any("\n" in token for token in word.tokens)
-        end = word.end
-        for token in word.tokens:
+    for start, stop, tokens in words:
+        assert end <= start < stop <= len(typed)
+        assert tokens and all(tokens)
+        assert not any("\n" in token for token in tokens)
+        end = stop
+        for token in tokens:
             assert {text.is_emoji(token), text.is_latin(token)} <= {True, False}
-    by_chunk = [word.tokens for chunk in typed.split() for word in text.chunk_words(chunk, KNOWN)]
-    assert by_chunk == [word.tokens for word in words]
+    by_chunk = [word[2] for chunk in typed.split() for word in text.chunk_words(chunk, KNOWN)]
+    assert by_chunk == [word[2] for word in words]
 
 
 def test_changed_texts_keep_the_tokenisers_promises():

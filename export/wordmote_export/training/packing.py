@@ -13,7 +13,7 @@ from wordmote_export.graphs import model_parts
 from .network import Model
 from .words import UNKNOWN, Words
 
-SUM_ROOM = 512  # words that a `sum` bundle adds in one integer before it must decode
+SUM_ROOM = 128  # words that a `sum` bundle adds in one integer before it must decode
 
 
 @dataclass(frozen=True)

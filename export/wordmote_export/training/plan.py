@@ -52,7 +52,7 @@ def plans(
         rungs = [replace(rung, books=codes[0], size=codes[1]) for rung in rungs]
     found, least = {}, []
     for kind in kinds:
-        for rung in rungs:
+        for rung in _for_sum(rungs, len(recipe.labels)) if kind == "sum" else rungs:
             fixed = _bytes_without_words(kind, rung, recipe)
             if fixed <= MODEL_SHARE * max_size:
                 break
@@ -66,6 +66,12 @@ def plans(
             f"The smallest possible size is {min(least):,} bytes: raise --max-size."
         )
     return found
+
+
+def _for_sum(rungs: list[Plan], labels: int) -> list[Plan]:
+    """A `sum` model's time goes on its integers, and a few labels need only short ones."""
+    most = 24 if labels < 10 else 64
+    return [replace(rung, dimensions=min(rung.dimensions, most)) for rung in rungs[1:] or rungs]
 
 
 def _bytes_without_words(kind: str, plan: Plan, recipe: Recipe) -> int:
