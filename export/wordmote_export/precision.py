@@ -1,7 +1,8 @@
 """Measure what each precision costs in error and in bytes, and recommend one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,11 @@ from wordmote_export import relatedness, rounding, writer
 
 SAMPLED_VALUES = 1_000_000
 CORRELATION_TOLERANCE = 0.005
-OPERATIONS = {"values": lambda a, _: a, "sums": np.add, "products": np.multiply}
+OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
+    "values": lambda a, _: a,
+    "sums": np.add,
+    "products": np.multiply,
+}
 Table = NDArray[np.float32]
 
 

@@ -32,9 +32,12 @@ def first_codes(rows: Tensor, weights: Tensor, books: int, size: int, steps: int
             optimiser.zero_grad()
             (errors.mean(1) * weights[picked].sqrt()).mean().backward()
             optimiser.step()
+    # Small results kept between large temporaries would pin the heap, so they go in one tensor.
+    codes = torch.empty(len(rows), books, dtype=torch.uint8)
     with torch.no_grad():
-        parts = (encoder((part - centre) / spread).argmax(-1).byte() for part in rows.split(1024))
-        return torch.cat(list(parts))
+        for part, chosen in zip(rows.split(1024), codes.split(1024), strict=True):
+            chosen.copy_(encoder((part - centre) / spread).argmax(-1))
+    return codes
 
 
 def gumbel(*shape: int) -> Tensor:

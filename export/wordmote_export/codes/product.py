@@ -22,7 +22,11 @@ def product_codes(rows: Tensor, books: int, size: int) -> Tensor:
         lightest = int(loads.argmin())
         groups[lightest].append(axis)
         loads[lightest] += bits[axis]
-    return torch.stack([k_means(rows @ axes[:, group].float(), size) for group in groups], 1)
+    del sample
+    codes = torch.empty(len(rows), books, dtype=torch.uint8)
+    for book, group in enumerate(groups):
+        codes[:, book] = k_means(rows @ axes[:, group].float(), size)
+    return codes
 
 
 def k_means(points: Tensor, size: int) -> Tensor:

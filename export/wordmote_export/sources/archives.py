@@ -49,6 +49,7 @@ def opened(path: Path, member: str | None) -> Iterator[io.BufferedReader]:
                     raise InputError(f"{path} needs a password. Unpack it first.")
                 raw, size = stack.enter_context(archive.open(entry)), entry.file_size
             bar = tqdm(desc="Reading", total=size, unit="B", unit_scale=True, disable=None)
+            stream: io.BufferedReader
             stream = io.BufferedReader(_Counted(raw, stack.enter_context(bar)), 1 << 16)
             if stream.peek(2).startswith(b"\x1f\x8b"):
                 stream = io.BufferedReader(gzip.GzipFile(fileobj=stream), 1 << 16)
