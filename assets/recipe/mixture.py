@@ -22,10 +22,10 @@ def training(data: Path, taught: list[Row]) -> list[Row]:
     rows = [
         *taught,
         *(row for i, row in enumerate(phrases) if i % 2 or row.target != TARGETS["neutral"]),
-        *corpus.rows(data, "sst5/train"),
+        *corpus.rows(data, "sst5/train") * 2,
         *tweets,
         # Only a sixth of these tweets are negative, which says more of their day than of language.
-        *[row for row in tweets if row.target == TARGETS["negative"]] * 2,
+        *[row for row in tweets if row.target == TARGETS["negative"]],
         *corpus.rows(data, "cebab/train"),
         *corpus.questions(data),
         *written.rows(),

@@ -2,7 +2,8 @@ import pytest
 
 from wordmote import text
 
-KNOWN = set("so good god scary not happy cafe well-made u.s. 10/10 great awesome Paris".split())
+WORDS = "so good god scary not happy cafe well-made u.s. 10/10 great awesome Paris"
+KNOWN = set(WORDS.split())
 
 
 @pytest.mark.parametrize(

@@ -104,7 +104,7 @@ def test_frequent_new_tokens_get_rows_and_rare_or_private_ones_do_not(train, row
 
 
 def test_out_of_scope_rows_teach_it_to_abstain(train, rows):
-    words = np.array("king queen man woman red wine film scary".split())
+    words = ["king", "queen", "man", "woman", "red", "wine", "film", "scary"]
     random = np.random.default_rng(0)
     others = [(" ".join(random.choice(words, 4)), "Other") for _ in range(60)]
     train(rows + others, "--model cnn --width 16 --out-of-scope other")

@@ -25,6 +25,7 @@ class Schedule:
     batch: int
     table_pace: float  # the per-word values' rate, as a share of the model's
     pace: float = 1.0  # the model's rate, as a share of the usual one for its kind
+    dropout: float = 1.0  # of every kind, as a share of the usual
     noise: float = 0.15  # of the word vectors' spread; it readies the model for their coding
 
     @classmethod
@@ -33,6 +34,8 @@ class Schedule:
         batch = int(np.clip(2 ** np.round(np.log2(0.55 * len(data) ** 0.5)), 16, 256))
         usual = np.clip(20 * (120_000 / data.lengths.sum()) ** 0.85, 3, 30)
         usual = max(usual, FEWEST_STEPS / len(data.batches(batch)))
+        if data.soft is not None:  # a teacher's scores are hard to overfit, and need little guard
+            return cls(epochs or float(usual), batch, table_pace=0.5, dropout=0.4)
         # With few labels or few rows for each, freely moving words soon memorise the rows.
         memorises = data.label_count < 10 or len(data) < 30 * data.label_count
         return cls(epochs or float(usual), batch, table_pace=0.25 if memorises else 1.0)
@@ -75,7 +78,8 @@ def fit(
         rows, mask = (tensor.to(device) for tensor in data.padded(batch))
         targets = data.targets(batch, SMOOTHING).to(device)
         # In a text of a word or two, dropping one would leave the label without its cause.
-        dropped = torch.rand(rows.shape, device=device) < WORD_DROPOUT * (mask.sum(1) > 3)
+        chance = WORD_DROPOUT * schedule.dropout * (mask.sum(1) > 3)
+        dropped = torch.rand(rows.shape, device=device) < chance
         values = network.embed(rows.masked_fill(dropped, UNKNOWN))
         spread = values.detach().std(correction=0)
         values = values + (torch.rand_like(values) - 0.5) * (12**0.5 * schedule.noise * spread)

@@ -17,7 +17,7 @@ class LearnedTable(nn.Module):
     A word that training never sees keeps its projected vector, and so behaves like its neighbours.
     """
 
-    def __init__(self, pretrained: Tensor, adapts: Tensor, dimensions: int) -> None:
+    def __init__(self, pretrained: Tensor, adapts: Tensor, dimensions: int, dropout: float) -> None:
         super().__init__()
         self.pretrained = nn.Buffer(pretrained, persistent=False)
         self.slots = nn.Buffer(adapts.cumsum(0) * adapts, persistent=False)  # slot 0 stays zero
@@ -25,6 +25,7 @@ class LearnedTable(nn.Module):
         nn.init.zeros_(self.offsets.weight)
         self.projection = nn.Linear(pretrained.shape[1], dimensions, bias=False)
         nn.init.orthogonal_(self.projection.weight)
+        self.dropout = nn.Dropout(TABLE_DROPOUT * dropout)
         # The device sees only the finished table, so this costs it nothing.
         self.bend = nn.Sequential(
             nn.Linear(pretrained.shape[1], 3 * dimensions),
@@ -37,7 +38,7 @@ class LearnedTable(nn.Module):
         return self.offsets.weight
 
     def forward(self, rows: Tensor) -> Tensor:
-        vectors = functional.dropout(self.pretrained[rows], TABLE_DROPOUT, self.training)
+        vectors = self.dropout(self.pretrained[rows])
         return self.projection(vectors) + self.bend(vectors) + self.offsets(self.slots[rows])
 
 
@@ -156,7 +157,9 @@ class Dense(Layer):
 class Model(nn.Module):
     """The layers of one kind of classifier, from word vectors to logits."""
 
-    def __init__(self, kind: str, dimensions: int, width: int, labels: int) -> None:
+    def __init__(
+        self, kind: str, dimensions: int, width: int, labels: int, dropout: float = 1.0
+    ) -> None:
         super().__init__()
         self.kind, self.dimensions = kind, dimensions
         layers: list[Layer]
@@ -165,7 +168,10 @@ class Model(nn.Module):
         else:
             encoder = (Conv if kind == "cnn" else Lstm)(dimensions, width)
             layers = [encoder, Pool(encoder.outputs)]
-        self.stack = [*layers, Dense(layers[-1].outputs, labels, relu=False, dropout=DROPOUT[kind])]
+        self.stack = [
+            *layers,
+            Dense(layers[-1].outputs, labels, relu=False, dropout=DROPOUT[kind] * dropout),
+        ]
         self.layers = nn.ModuleList(self.stack)
 
     def forward(self, values: Tensor, mask: Tensor) -> Tensor:

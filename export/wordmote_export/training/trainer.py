@@ -109,26 +109,34 @@ class Run:
         plan = self.plans[kind]
         pretrained, adapts = map(torch.from_numpy, (self.words.pretrained, self.words.adapts))
         network = Network(
-            LearnedTable(pretrained, adapts, plan.dimensions),
-            Model(kind, plan.dimensions, plan.width, len(self.recipe.labels)),
+            LearnedTable(pretrained, adapts, plan.dimensions, schedule.dropout),
+            Model(kind, plan.dimensions, plan.width, len(self.recipe.labels), schedule.dropout),
         ).to(self.device)
         fit(network, self.learning, schedule, self.random, title)
         return self._judged(network)
 
     def compressed(self, network: Network, plan: Plan) -> Candidate:
-        """Code the learned table, then let the codewords and the model make up for the loss."""
-        with torch.no_grad():
-            table = network.table(torch.arange(len(self.words.adapts), device=self.device))
+        kept = 1 + max(self.words.rows[word] for word in self.words.words[: plan.words])
         codes, codebooks = learn_codes(
-            table.cpu().numpy(),
+            self.table(network)[:kept].numpy(),
             plan.books,
             plan.size,
-            weights=self.words.importance**0.75,
+            weights=self.words.importance[:kept] ** 0.75,
             seed=self.options.seed,
             progress=True,
         )
-        coded = CodedTable(torch.from_numpy(codes), torch.from_numpy(codebooks))
-        network = Network(coded, deepcopy(network.model)).to(self.device)
+        # The words that this plan has no room for will be unknown on the device.
+        rows = np.arange(len(self.words.adapts))
+        codes = codes[np.where(rows < kept, rows, words.UNKNOWN)]
+        return self.tuned(network.model, CodedTable(*map(torch.from_numpy, (codes, codebooks))))
+
+    @torch.no_grad()
+    def table(self, network: Network) -> torch.Tensor:
+        return network.table(torch.arange(len(self.words.adapts), device=self.device)).cpu()
+
+    def tuned(self, model: Model, table: CodedTable) -> Candidate:
+        """Let the codewords, and a copy of the model, make up for what coding lost."""
+        network = Network(table, deepcopy(model)).to(self.device)
         fit(network, self.learning, self.schedule.for_tuning(), self.random, "tuning")
         return self._judged(network)
 
