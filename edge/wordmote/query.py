@@ -8,7 +8,7 @@ tokens it has.
 import struct
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -103,7 +103,8 @@ class Query:
         return np.frombuffer(records, np.uint8).reshape(-1, self._record_bytes)
 
     def _bytes(self, records: Iterable[int]) -> bytes:
-        return b"".join(map(int.to_bytes, records, repeat(self._record_bytes), repeat("little")))
+        width = self._record_bytes
+        return b"".join([record.to_bytes(width, "little") for record in records])
 
     def _decode(self, table: NDArray[np.uint8]) -> Rows:
         rows = np.empty((len(table), self._lookup.dimensions), np.float32)
@@ -119,7 +120,9 @@ class SequenceQuery(Query):
 
     def __init__(self, vocabulary: Vocabulary, lookup: Lookup) -> None:
         super().__init__(vocabulary, lookup, lookup.storage)
-        self._chunks = Cache(lambda chunk: self._bytes(self._chunk_records(chunk)), CACHED_CHUNKS)
+        self._chunks = Cache[str, bytes](
+            lambda chunk: self._bytes(self._chunk_records(chunk)), CACHED_CHUNKS
+        )
         self._nothing = bytes(self._record_bytes)  # no model takes an empty sequence
 
     def inputs(self, texts: Sequence[str]) -> tuple[Rows, list[int], Counts]:
@@ -146,7 +149,7 @@ class SumQuery(Query):
 
     def __init__(self, vocabulary: Vocabulary, lookup: Lookup) -> None:
         super().__init__(vocabulary, lookup, lookup.basis)
-        self._chunks = Cache(lambda chunk: sum(self._chunk_records(chunk)), CACHED_CHUNKS)
+        self._chunks = Cache[str, int](lambda chunk: sum(self._chunk_records(chunk)), CACHED_CHUNKS)
         self._room = lookup.basis.capacity // lookup.bound  # the tokens that one integer can hold
 
     def inputs(self, texts: Sequence[str]) -> tuple[Rows, list[int], Counts]:
@@ -154,7 +157,7 @@ class SumQuery(Query):
         table = self._table(self._bytes([sum(map(record, text.split())) for text in texts]))
         rows, counts = self._decode(table), _counts(table)
         rows /= np.maximum(counts[:, :1], 1).astype(np.float32)
-        for i in np.flatnonzero(counts[:, TOKENS] > self._room):
+        for i in np.flatnonzero(counts[:, TOKENS] > self._room).tolist():
             rows[i] = self._long_mean(texts[i])
         return rows, [1] * len(texts), counts
 

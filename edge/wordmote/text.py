@@ -6,8 +6,9 @@ and a chunk's result can be cached. Where a word has several spellings, the voca
 
 import re
 import unicodedata
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from itertools import product
+from typing import Protocol
 
 RULES = 1  # a bundle names the rules that it was trained with
 PLACEHOLDERS = {"url": "@url", "email": "@email", "mention": "@user"}
@@ -41,17 +42,23 @@ _RUN_TOGETHER = {
 }
 
 
-def tokens(text: str, known: Container[str]) -> list[str]:
+class Known(Protocol):
+    """A vocabulary, as far as the tokeniser needs one."""
+
+    def __contains__(self, word: str, /) -> bool: ...
+
+
+def tokens(text: str, known: Known) -> list[str]:
     return [token for _, _, found in words(text, known) for token in found]
 
 
-def words(text: str, known: Container[str]) -> Iterator[Word]:
+def words(text: str, known: Known) -> Iterator[Word]:
     for chunk in re.finditer(r"\S+", text):
         for start, end, found in chunk_words(chunk[0], known):
             yield chunk.start() + start, chunk.start() + end, found
 
 
-def chunk_words(chunk: str, known: Container[str]) -> list[Word]:
+def chunk_words(chunk: str, known: Known) -> list[Word]:
     # Plain words, bare or before a stop, are most of any text and need no pattern.
     if chunk.isascii():
         if chunk.isalpha():
@@ -78,7 +85,7 @@ def is_latin(token: str) -> bool:
     )
 
 
-def _piece(kind: str | None, typed: str, known: Container[str]) -> tuple[str, ...]:
+def _piece(kind: str | None, typed: str, known: Known) -> tuple[str, ...]:
     if kind == "word":
         return _word(typed, known)
     if kind == "mark":
@@ -103,7 +110,7 @@ def _mark(typed: str) -> tuple[str, ...]:
     return (mark.lower(),)
 
 
-def _word(typed: str, known: Container[str]) -> tuple[str, ...]:
+def _word(typed: str, known: Known) -> tuple[str, ...]:
     if typed.isascii() and typed.isalnum():
         return _stem(typed, known)
     word = re.sub(_APOSTROPHE, "'", typed).replace("\xad", "")
@@ -123,7 +130,7 @@ def _word(typed: str, known: Container[str]) -> tuple[str, ...]:
     return tuple(token for part in parts for token in _stem(part, known)) + ending
 
 
-def _stem(typed: str, known: Container[str]) -> tuple[str, ...]:
+def _stem(typed: str, known: Known) -> tuple[str, ...]:
     word = typed.lower()
     if word in _RUN_TOGETHER:
         return _RUN_TOGETHER[word]

@@ -165,7 +165,8 @@ class Vectors:
         if not phrases:
             raise InputError(f'"{" * ".join(factors)}" has no word to scale.')
         term = phrases[0]
-        for factor in (*phrases[1:], *map(float, numbers)):
+        others: list[Vector | float] = [*phrases[1:], *map(float, numbers)]
+        for factor in others:
             term = term * factor
         return term if sign == "+" else -term
 

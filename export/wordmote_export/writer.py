@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -108,7 +109,7 @@ def serialise(parts: Parts) -> bytearray:
 
 def write(path: StrPath, parts: Parts) -> None:
     data = serialise(parts)
-    with replacing(path) as file:
+    with replacing(os.fspath(path)) as file:
         file.write(data)
 
 

@@ -59,16 +59,8 @@ def fit(
     per_word = network.table.per_word
     shared = [weight for weight in network.parameters() if weight is not per_word]
     rate = RATES[network.model.kind] * schedule.pace
-    optimiser = torch.optim.AdamW(
-        [
-            {"params": shared},
-            {"params": [per_word], "lr": rate * schedule.table_pace},
-        ],
-        lr=rate,
-        betas=(0.9, 0.99),
-        weight_decay=WEIGHT_DECAY,
-        fused=True,
-    )
+    optimiser = torch.optim.AdamW(shared, rate, (0.9, 0.99), weight_decay=WEIGHT_DECAY, fused=True)
+    optimiser.add_param_group({"params": [per_word], "lr": rate * schedule.table_pace})
     rates = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (0.05 * len(batches) + 1), 1 - step / len(batches))
     )

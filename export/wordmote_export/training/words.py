@@ -31,15 +31,15 @@ class Words:
 
 def chunk_tokens(known: Container[str]) -> Callable[[str], list[str]]:
     """The device's tokeniser, with a cache."""
-    chunks = Cache(lambda chunk: tokeniser.tokens(chunk, known), 500_000)
+    chunks = Cache[str, list[str]](lambda chunk: tokeniser.tokens(chunk, known), 500_000)
     return lambda text: [token for chunk in text.split() for token in chunks[chunk]]
 
 
 def ranked(texts: Iterable[str], source_words: Sequence[str]) -> dict[str, tuple[float, bool]]:
     """Candidate words by falling expected frequency, each with that and whether it is common."""
     ranks: dict[str, int] = {}
-    for rank, word in enumerate(source_words):
-        ranks.setdefault(word.lower(), rank)
+    for place, word in enumerate(source_words):
+        ranks.setdefault(word.lower(), place)
     tokens_of = chunk_tokens(ranks)
     counts: Counter[str] = Counter()
     for distinct in {" ".join(tokens_of(text)) for text in texts}:
