@@ -17,7 +17,7 @@ PAGE = 4096
 CHECKSUMS = "~crc32"  # sorts last, so that it covers all that lies before it
 MANIFEST_KEY = "wordmote"
 LARGEST_HEADER = 2_000_000
-DTYPES = {"U8": "u1", "I8": "i1", "U16": "<u2", "U32": "<u4", "U64": "<u8", "F32": "<f4"}
+DTYPES = {"U8": "u1", "I8": "i1", "U32": "<u4", "U64": "<u8", "I64": "<i8", "F32": "<f4"}
 StrPath = str | os.PathLike[str]
 
 

@@ -7,6 +7,7 @@ that range. Keeping it there is the caller's job.
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import zip_longest
 from math import gcd, prod
 from operator import mul
 from typing import Any
@@ -19,18 +20,24 @@ LARGEST_TABLE = 4_000_000  # numbers; a small file must not be able to ask for m
 
 
 class Basis:
-    """Odd, pairwise coprime moduli, one for each dimension."""
+    """Odd, pairwise coprime moduli, one for each dimension.
 
-    def __init__(self, moduli: Iterable[int]) -> None:
+    With `centres`, each dimension's range lies around its centre instead of around zero. That
+    changes how a residue is read, not the integer, and lets lopsided values have smaller moduli.
+    """
+
+    def __init__(self, moduli: Iterable[int], centres: Iterable[int] = ()) -> None:
         self.moduli = tuple(moduli)
         self.product = prod(self.moduli)
-        self.capacity = min(self.moduli) // 2  # the magnitude that every dimension can hold
+        self.centres = tuple(centres)
+        # The magnitude that every dimension can hold.
+        self.capacity = min(self.moduli) // 2 - max(map(abs, self.centres), default=0)
         self.width = (self.product.bit_length() + 7) // 8  # bytes of a reduced integer
         self.padded_width = self.width + self.width % 2 + SPARE_BYTES
 
     @classmethod
-    def smallest(cls, bounds: Sequence[int]) -> "Basis":
-        """Small moduli such that dimension i holds magnitudes up to bounds[i]."""
+    def smallest(cls, bounds: Sequence[int], centres: Iterable[int] = ()) -> "Basis":
+        """Small moduli such that dimension i holds values up to bounds[i] from its centre."""
         moduli = [0] * len(bounds)
         product, modulus = 1, 3
         for i in sorted(range(len(bounds)), key=bounds.__getitem__):
@@ -39,7 +46,7 @@ class Basis:
                 modulus += 2
             moduli[i] = modulus
             product *= modulus
-        return cls(moduli)
+        return cls(moduli, centres)
 
     @staticmethod
     def holding(bound: int, dimensions: int) -> "Basis":
@@ -53,7 +60,8 @@ class Basis:
     def decode(self, integer: int) -> list[int]:
         """The exact values, however wide the moduli are."""
         if self._limb_table is None:
-            return [(integer + m // 2) % m - m // 2 for m in self.moduli]
+            ranges = zip_longest(self.moduli, self.centres, fillvalue=0)
+            return [(integer - c + m // 2) % m - m // 2 + c for m, c in ranges]
         return self.decode_floats(integer).astype(np.int64).tolist()
 
     def decode_floats(self, integer: int) -> NDArray[np.float64]:
@@ -68,10 +76,14 @@ class Basis:
             return np.array(values, np.float64).reshape(*rows.shape[:-1], len(self.moduli))
         limb, table, moduli = self._limb_table
         sums = rows.view(limb).astype(np.float64).dot(table)
-        multiples = np.rint(sums / moduli)
+        multiples = np.rint((sums - self._centres if self.centres else sums) / moduli)
         multiples *= moduli
         sums -= multiples
         return sums
+
+    @cached_property
+    def _centres(self) -> NDArray[np.float64]:
+        return np.array(self.centres, np.float64)
 
     @cached_property
     def _units(self) -> list[int]:

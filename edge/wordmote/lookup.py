@@ -27,7 +27,7 @@ class Lookup:
         self.books = bundle.number("vectors", "books", 0, limits.CODEBOOKS)
         self.bits = bundle.number("vectors", "bits", 1, 8) if self.books else 0
         self.storage = self._storage_basis()
-        if self.bound > max(self.storage.moduli) // 2:
+        if self.bound > max(self.storage.moduli) // 2 + max(map(abs, (0, *self.storage.centres))):
             raise bundle.damaged("its moduli are too small for its values")
         # A classifier's table has one more row, which stands for every unknown token.
         words = bundle.number("vocabulary", "words", 1, limits.WORDS)
@@ -111,14 +111,20 @@ class Lookup:
         return self.bundle.read("codes", start * self.code_bytes, stop * self.code_bytes)
 
     def _storage_basis(self) -> Basis:
-        tensor = self.bundle.tensor("moduli")
-        if tensor.shape == (self.dimensions,) and tensor.dtype == "<u8":
-            basis = Basis(self.bundle.array("moduli").tolist())
-            if basis.capacity and basis.product % 2 and lcm(*basis.moduli) == basis.product:
-                return basis
-        raise self.bundle.damaged("its moduli are not odd and coprime, one for each dimension")
+        moduli = self._each_dimension("moduli", "<u8")
+        centres = self._each_dimension("centres", "<i8") if "centres" in self.bundle else []
+        basis = Basis(moduli, centres)
+        if min(moduli) < 3 or basis.product % 2 == 0 or lcm(*moduli) != basis.product:
+            raise self.bundle.damaged("its moduli are not odd and coprime")
+        if any(abs(centre) > 2**50 for centre in centres):
+            raise self.bundle.damaged("its centres are too large")
+        return basis
 
-    def _expect(self, name: str, *shape: int) -> None:
+    def _each_dimension(self, name: str, dtype: str) -> list[int]:
+        self._expect(name, self.dimensions, dtype=dtype)
+        return self.bundle.array(name).tolist()
+
+    def _expect(self, name: str, *shape: int, dtype: str = "u1") -> None:
         tensor = self.bundle.tensor(name)
-        if tensor.shape != shape or tensor.dtype != np.uint8:
+        if tensor.shape != shape or tensor.dtype != dtype:
             raise self.bundle.damaged(f"its {name} have the wrong shape")

@@ -66,7 +66,7 @@ class Sizes:
         self._words = len(words)
         self._extremes = np.stack([table.min(axis=0), table.max(axis=0)])
         parts = writer.integer_parts(words, np.zeros((len(words), 1), np.float32), 0)
-        self._empty = len(writer.serialise(parts))  # with one byte a word and one modulus
+        self._empty = len(writer.serialise(parts))  # with one byte a word, and one dimension
 
     def width(self, precision: int, truncate: bool = False) -> int:
         """The bytes of one word's integer."""
@@ -74,7 +74,7 @@ class Sizes:
         return int(parts.tensors["integers"].shape[1])
 
     def file(self, precision: int, truncate: bool = False) -> int:
-        more = self._words * (self.width(precision, truncate) - 1) + self._extremes[0, 1:].size * 8
+        more = self._words * (self.width(precision, truncate) - 1) + self._extremes[:, 1:].size * 8
         return self._empty + more + more // PAGE * 4
 
 

@@ -2,12 +2,15 @@
 
 import hashlib
 import json
-import os
+import shutil
+import tempfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import accumulate
-from typing import Any
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import Any, BinaryIO
 
 import numpy as np
 import safetensors.numpy
@@ -20,7 +23,7 @@ from wordmote.output import replacing
 from wordmote.vocabulary import BLOCK
 
 TIERS_AN_OCTAVE = 4
-ROWS_AT_ONCE = 1024
+ROWS_AT_ONCE = 256
 Floats = NDArray[np.floating[Any]]
 
 
@@ -36,11 +39,19 @@ def integer_parts(
     """One integer for each word. `words` come in falling order of frequency."""
     order, parts = _vocabulary_parts(words, tiers=True)
     extremes = to_fixed(np.stack([table.min(axis=0), table.max(axis=0)]), precision, truncate)
-    bounds = np.abs(extremes).max(axis=0)
+    basis = storage_basis(extremes)
     blocks = (to_fixed(table[rows], precision, truncate) for rows in _runs(order))
-    _add_integers(parts, blocks, len(words), bounds, precision)
-    parts.manifest["vectors"] |= {"bound": max(int(bounds.max()), 1), "books": 0}
+    _add_integers(parts, blocks, len(words), basis, precision)
+    parts.tensors["centres"] = np.array(basis.centres, "<i8")
+    parts.manifest["vectors"] |= {"bound": max(int(np.abs(extremes).max()), 1), "books": 0}
     return parts
+
+
+def storage_basis(extremes: NDArray[np.int64]) -> Basis:
+    """The smallest moduli for values between each dimension's least and greatest."""
+    limits.check("dimensions", extremes.shape[1], limits.DIMENSIONS)
+    centres = extremes.sum(axis=0) // 2
+    return Basis.smallest((extremes[1] - centres).tolist(), centres.tolist())
 
 
 def coded_parts(
@@ -66,7 +77,7 @@ def coded_parts(
         word_bounds = np.maximum(word_bounds, np.abs(values).max(axis=0))
     bound, bits = int(word_bounds.max()), (size - 1).bit_length()
     bounds = np.maximum(np.maximum(word_bounds, np.abs(fixed).max(axis=(0, 1))), bound * room)
-    _add_integers(parts, fixed, books * size, bounds, precision)
+    _add_integers(parts, fixed, books * size, storage_basis(np.stack([-bounds, bounds])), precision)
     unpacked = np.unpackbits(codes[..., None], axis=2, count=bits, bitorder="little")
     parts.tensors["codes"] = np.packbits(unpacked.reshape(len(codes), -1), 1, bitorder="little")
     parts.manifest["vectors"] |= {"bound": bound, "books": books, "bits": bits}
@@ -86,7 +97,19 @@ def to_fixed(values: Floats, precision: int, truncate: bool = False) -> NDArray[
     return nearest.astype(np.int64)
 
 
-def serialise(parts: Parts) -> bytearray:
+def serialise(parts: Parts) -> bytes:
+    with _saved(parts) as file:
+        return file.read()
+
+
+def write(path: StrPath, parts: Parts) -> None:
+    with replacing(Path(path)) as file, _saved(parts) as saved:
+        shutil.copyfileobj(saved, file)
+
+
+@contextmanager
+def _saved(parts: Parts) -> Iterator[BinaryIO]:
+    """The bundle as a temporary file: saving to memory would copy every tensor twice."""
     tensors = {name: np.ascontiguousarray(parts.tensors[name]) for name in sorted(parts.tensors)}
     digest = hashlib.sha256(json.dumps(parts.manifest).encode())
     for tensor in tensors.values():
@@ -95,37 +118,36 @@ def serialise(parts: Parts) -> bytearray:
     metadata = {MANIFEST_KEY: json.dumps(manifest, separators=(",", ":"))}
     # The header records how many checksums there are, and its own length can change that number.
     pages = -(-sum(tensor.nbytes for tensor in tensors.values()) // PAGE)
-    while True:
-        tensors[CHECKSUMS] = np.zeros(4 * pages, np.uint8)
-        data = bytearray(safetensors.numpy.save(tensors, metadata))
-        covered = memoryview(data)[: len(data) - 4 * pages]
-        if pages == (pages := -(-len(covered) // PAGE)):
-            break
-        del data, covered
-    checksums = [zlib.crc32(covered[at : at + PAGE]) for at in range(0, len(covered), PAGE)]
-    data[len(covered) :] = np.array(checksums, "<u4").tobytes()
-    return data
-
-
-def write(path: StrPath, parts: Parts) -> None:
-    data = serialise(parts)
-    with replacing(os.fspath(path)) as file:
-        file.write(data)
+    with tempfile.TemporaryDirectory() as folder:
+        draft = Path(folder, "bundle")
+        while True:
+            tensors[CHECKSUMS] = np.zeros(4 * pages, np.uint8)
+            safetensors.numpy.save_file(tensors, draft, metadata)
+            covered = draft.stat().st_size - 4 * pages
+            if pages == (pages := -(-covered // PAGE)):
+                break
+        with draft.open("r+b") as file:
+            sums = [
+                zlib.crc32(file.read(min(PAGE, covered - at))) for at in range(0, covered, PAGE)
+            ]
+            file.write(np.array(sums, "<u4").tobytes())
+            file.seek(0)
+            yield file
 
 
 def deflate(data: bytes) -> bytes:
     return zlib.compress(data, 9, wbits=-15)
 
 
-def _vocabulary_parts(words: Sequence[str], tiers: bool) -> tuple[list[int], Parts]:
+def _vocabulary_parts(words: Sequence[str], tiers: bool) -> tuple[NDArray[np.intp], Parts]:
     """The index in `words` of each row, and the parts that hold the vocabulary."""
     limits.check("words", len(words), limits.WORDS)
     keys = [word.encode() for word in words]
     limits.check("bytes in a word", max(map(len, keys)), limits.WORD_BYTES)
-    if len(set(keys)) < len(keys) or any(not key or b"\n" in key for key in keys):
+    order = np.argsort(np.array(keys, object), kind="stable")
+    keys.sort()
+    if any(not key or b"\n" in key or key == before for before, key in pairwise([b"", *keys])):
         raise InputError("A bundle's words must be distinct, not empty, and on one line each.")
-    order = sorted(range(len(keys)), key=keys.__getitem__)
-    keys = [keys[i] for i in order]
     blocks = [deflate(b"\n".join(keys[at : at + BLOCK])) for at in range(0, len(keys), BLOCK)]
     tensors = {
         "vocabulary.blocks": np.frombuffer(b"".join(blocks), np.uint8),
@@ -133,7 +155,7 @@ def _vocabulary_parts(words: Sequence[str], tiers: bool) -> tuple[list[int], Par
         "vocabulary.offsets": np.array([0, *accumulate(map(len, blocks))], "<u4"),
     }
     if tiers:
-        tier = (TIERS_AN_OCTAVE * np.log2(np.array(order) + 1)).astype(np.uint8)
+        tier = (TIERS_AN_OCTAVE * np.log2(order + 1)).astype(np.uint8)
         tensors["vocabulary.tiers"] = np.frombuffer(deflate(tier.tobytes()), np.uint8)
     return order, Parts({"vocabulary": {"words": len(words), "tokeniser": text.RULES}}, tensors)
 
@@ -142,17 +164,15 @@ def _add_integers(
     parts: Parts,
     blocks: Iterable[NDArray[np.int64]],
     count: int,
-    bounds: NDArray[np.int64],
+    basis: Basis,
     precision: int,
 ) -> None:
-    limits.check("dimensions", len(bounds), limits.DIMENSIONS)
-    basis = Basis.smallest(bounds.tolist())
     integers = np.empty((count, basis.width), np.uint8)
     rows = (row for block in blocks for row in block.tolist())
     for i, row in enumerate(rows):
         integers[i] = np.frombuffer(basis.encode(row).to_bytes(basis.width, "little"), np.uint8)
     parts.tensors |= {"integers": integers, "moduli": np.array(basis.moduli, "<u8")}
-    parts.manifest["vectors"] = {"dimensions": len(bounds), "precision": precision}
+    parts.manifest["vectors"] = {"dimensions": len(basis.moduli), "precision": precision}
 
 
 def _runs(items: Any) -> Iterator[Any]:

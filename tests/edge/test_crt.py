@@ -48,6 +48,15 @@ def test_sums_and_differences_are_exact_up_to_the_edge_of_each_modulus(bounds, d
     assert basis.decode(basis.encode(a) - basis.encode([-x for x in rest])) == result
 
 
+@quick
+@given(bounds, st.data())
+def test_centres_move_each_range_and_leave_the_integer_as_it_is(bounds, data):
+    centres = [data.draw(st.integers(-(2**40), 2**40)) for _ in bounds]
+    plain, moved = Basis.smallest(bounds), Basis.smallest(bounds, centres)
+    values = [v + c for v, c in zip(values_in(data, plain), centres, strict=True)]
+    assert moved.decode(plain.encode(values)) == values
+
+
 def test_a_batch_of_unreduced_sums_decodes_in_one_product():
     basis = Basis.holding(60_000, 300)
     table = np.random.default_rng(0).integers(-600, 601, (3, 100, 300))

@@ -8,6 +8,7 @@ import torch
 
 import wordmote
 from wordmote.backends import start
+from wordmote.bundle import shipped
 from wordmote.layers import check_layers
 from wordmote_export.cli import main
 from wordmote_export.training import calibration, dataset, network, trainer
@@ -107,11 +108,12 @@ def test_out_of_scope_rows_teach_it_to_abstain(train, rows):
     words = ["king", "queen", "man", "woman", "red", "wine", "film", "scary"]
     random = np.random.default_rng(0)
     others = [(" ".join(random.choice(words, 4)), "Other") for _ in range(60)]
-    train(rows + others, "--model cnn --width 16 --out-of-scope other")
+    real = f"--vectors {shipped('glove.mote')} --max-size 100KB"
+    train(rows + others, f"--model cnn {real} --out-of-scope other")
     classifier = wordmote.load(train.output)
     assert classifier.out_of_scope == "Other" and "Other" not in classifier.labels
     assert classifier.classify("red queen wine film man").reason == wordmote.Reason.OUT_OF_SCOPE
-    assert np.mean([classifier.classify(text).label == y for text, y in rows]) > 0.85
+    assert np.mean([classifier.classify(text).label == y for text, y in rows]) > 0.97
 
 
 def test_words_named_as_the_same_get_one_vector(train, rows, tmp_path):

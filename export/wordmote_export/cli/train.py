@@ -7,7 +7,7 @@ from typing import Any
 
 import wordmote
 from wordmote import limits, output, shell
-from wordmote_export.cli.shared import code_shape, show_size
+from wordmote_export.cli.arguments import code_shape, seed
 from wordmote_export.training.options import KINDS, Options
 
 UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
@@ -40,7 +40,7 @@ def add_parser(subparsers: Any) -> None:
         help=f"decimal places of the codewords (default: {usual.precision})",
     )
     add("--out-of-scope", metavar="LABEL", help='the label of rows that are "none of these"')
-    add("--seed", type=_seed, default=usual.seed, metavar="N", help="default: 0")
+    add("--seed", type=seed, default=usual.seed, metavar="N", help="default: 0")
     add("--width", type=shell.positive, metavar="N", help="of the model (default: to fit the size)")
     add("--epochs", type=shell.positive, metavar="N", help="default: chosen by the amount of data")
     add("--same-words", metavar="F", help="a file whose lines each list words to treat as one")
@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> None:
     groups = Path(args.same_words).read_text("utf-8-sig", "replace") if args.same_words else ""
     chosen["same_words"] = [line.split() for line in groups.lower().splitlines()]
     report = train(examples, args.output, Options(**chosen), dev, shell.tell)
-    show_size(wordmote.describe(args.output))
+    _show_size(wordmote.describe(args.output))
     for line in report.lines():
         print(shell.printable(line))
 
@@ -76,7 +76,7 @@ def _size(text: str) -> int:
     return round(float(found[1]) * UNITS[found[2]])
 
 
-def _seed(text: str) -> int:
-    if not text.isdecimal() or int(text) >= 2**32:
-        raise argparse.ArgumentTypeError(f'"{text}" is not a whole number from 0 to {2**32 - 1}')
-    return int(text)
+def _show_size(facts: dict[str, Any]) -> None:
+    print(f"Wrote {facts['path']}: {facts['size']:,} bytes, {facts['words']:,} words.")
+    for part, size in facts["parts"].items():
+        print(f"  {part:<11}{size:>12,}")

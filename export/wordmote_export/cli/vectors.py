@@ -9,7 +9,7 @@ from typing import Any
 
 from wordmote import InputError, limits, shell
 from wordmote.output import check_output
-from wordmote_export.cli.shared import code_shape
+from wordmote_export.cli.arguments import code_shape, seed
 
 SOURCE = (
     "GloVe, word2vec or fastText vectors (plain, .gz, .zip or ARCHIVE.zip/FILE), a bundle, "
@@ -53,7 +53,7 @@ def add_parser(subparsers: Any) -> None:
     codes.add_argument(
         "--effort", metavar="X", type=_effort, help="learn for X times as long (default: 1)"
     )
-    codes.add_argument("--seed", metavar="N", type=_seed, help="for code learning (default: 0)")
+    codes.add_argument("--seed", metavar="N", type=seed, help="for code learning (default: 0)")
     parser.set_defaults(run=run)
 
 
@@ -116,9 +116,3 @@ def _effort(text: str) -> float:
     if not 0 < effort <= MOST_EFFORT:
         raise argparse.ArgumentTypeError(f'"{text}" is not a number above 0, up to {MOST_EFFORT}')
     return effort
-
-
-def _seed(text: str) -> int:
-    if not text.isdecimal() or int(text) >= 2**32:
-        raise argparse.ArgumentTypeError(f'"{text}" is not a whole number from 0 to {2**32 - 1}')
-    return int(text)

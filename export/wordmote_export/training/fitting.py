@@ -40,9 +40,10 @@ class Schedule:
         memorises = data.label_count < 10 or len(data) < 30 * data.label_count
         return cls(epochs or float(usual), batch, table_pace=0.25 if memorises else 1.0)
 
-    def for_tuning(self) -> "Schedule":
+    def for_tuning(self, data: Dataset) -> "Schedule":
         """A short, gentle run for a network whose table is coded, and so noisy already."""
-        return replace(self, epochs=self.epochs / 8, table_pace=0.1, pace=0.25, noise=0.0)
+        epochs = max(self.epochs / 8, FEWEST_STEPS / 2 / len(data.batches(self.batch)))
+        return replace(self, epochs=epochs, table_pace=0.1, pace=0.25, noise=0.0)
 
 
 def fit(

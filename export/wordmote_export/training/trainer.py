@@ -137,7 +137,7 @@ class Run:
     def tuned(self, model: Model, table: CodedTable) -> Candidate:
         """Let the codewords, and a copy of the model, make up for what coding lost."""
         network = Network(table, deepcopy(model)).to(self.device)
-        fit(network, self.learning, self.schedule.for_tuning(), self.random, "tuning")
+        fit(network, self.learning, self.schedule.for_tuning(self.learning), self.random, "tuning")
         return self._judged(network)
 
     def packed(self, coded: Candidate) -> bytes:
@@ -159,7 +159,9 @@ class Run:
         """Held-out rows come several times over, to catch up with the others."""
         rows = np.concatenate([self.material.learning, *[self.material.judging] * 4])
         data = self.material.data.take(rows)
-        fit(network, data, self.schedule.for_tuning(), self.random, "learning the held-out rows")
+        fit(
+            network, data, self.schedule.for_tuning(data), self.random, "learning the held-out rows"
+        )
 
     def _judged(self, network: Network) -> Candidate:
         found, rows = logits(network, self.judging), self.judging

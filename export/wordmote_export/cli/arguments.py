@@ -1,8 +1,7 @@
-"""What the commands that write a bundle have in common."""
+"""Argument types for the commands that write a bundle."""
 
 import argparse
 import re
-from typing import Any
 
 
 def code_shape(text: str) -> tuple[int, int]:
@@ -13,7 +12,7 @@ def code_shape(text: str) -> tuple[int, int]:
     return int(found[1]), int(found[2])
 
 
-def show_size(facts: dict[str, Any]) -> None:
-    print(f"Wrote {facts['path']}: {facts['size']:,} bytes, {facts['words']:,} words.")
-    for part, size in facts["parts"].items():
-        print(f"  {part:<11}{size:>12,}")
+def seed(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 2**32:
+        raise argparse.ArgumentTypeError(f'"{text}" is not a whole number from 0 to {2**32 - 1}')
+    return int(text)
