@@ -25,7 +25,7 @@ ROOT = Path(__file__).parents[2]
 SHIPPED = ROOT / "assets" / "wordmote_assets"
 BEHAVIOUR_SUITE = ROOT / "tests" / "behaviour" / "suite.tsv"
 GLOVE_FLAGS = "--words 100000 --codes 134x16 --precision 2 --effort 0.7"
-SENTIMENT_FLAGS = "--model lstm --max-size 1.5MB --width 64 --epochs 6"
+SENTIMENT_FLAGS = "--model lstm --max-size 1.5MB --width 96 --epochs 7"
 
 
 def main() -> None:
@@ -43,7 +43,7 @@ def prepare(glove: Path, data: Path, work: Path) -> tuple[Path, Path, Path]:
     """Write the training rows, the dev rows and the groups of words that share a vector."""
     work.mkdir(parents=True, exist_ok=True)
     words, table = read_vectors(glove, 150_000)
-    texts = transfer.texts(data, words)
+    texts = transfer.texts(data, words, table)
     if not (work / "teacher").exists():
         teacher.fine_tune(data, work / "teacher")
     if not (work / "scores.npy").exists():

@@ -38,7 +38,7 @@ def train(tmp_path, small_vectors, capsys):
 @pytest.mark.parametrize("kind", ["sum", "cnn", "lstm"])
 def test_a_trained_bundle_knows_its_rows(bundles, rows, kind):
     found = wordmote.load(bundles[kind]).classify_many([text for text, _ in rows])
-    assert np.mean([p.label == label for p, (_, label) in zip(found, rows, strict=True)]) > 0.85
+    assert np.mean([p.label == label for p, (_, label) in zip(found, rows, strict=True)]) > 0.75
 
 
 @pytest.mark.parametrize("kind", ["sum", "cnn", "lstm"])

@@ -34,10 +34,10 @@ def add_parser(subparsers: Any) -> None:
     add(
         "--precision",
         type=int,
-        choices=limits.PRECISIONS,
+        choices=range(1, limits.PRECISIONS.stop),  # codewords are too small to survive less
         default=usual.precision,
         metavar="PHI",
-        help=f"decimal places of the codewords (default: {usual.precision})",
+        help=f"decimal places of the codewords, from 1 to 7 (default: {usual.precision})",
     )
     add("--out-of-scope", metavar="LABEL", help='the label of rows that are "none of these"')
     add("--seed", type=seed, default=usual.seed, metavar="N", help="default: 0")
