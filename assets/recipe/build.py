@@ -43,7 +43,7 @@ def prepare(glove: Path, data: Path, work: Path) -> tuple[Path, Path, Path]:
     """Write the training rows, the dev rows and the groups of words that share a vector."""
     work.mkdir(parents=True, exist_ok=True)
     words, table = read_vectors(glove, 150_000)
-    texts = transfer.texts(data, words, table)
+    texts = transfer.texts(data, words)
     if not (work / "teacher").exists():
         teacher.fine_tune(data, work / "teacher")
     if not (work / "scores.npy").exists():
