@@ -8,12 +8,12 @@ import wordmote
 from wordmote.tables import open_table, text_column
 
 FLOORS = {
-    "negation": 0.85,
-    "contrast": 0.85,
-    "emoji": 0.85,
-    "slang": 0.85,
-    "neutral": 0.85,
-    "plain": 0.85,
+    "negation": 0.9,
+    "contrast": 0.9,
+    "emoji": 0.9,
+    "slang": 0.9,
+    "neutral": 0.9,
+    "plain": 0.9,
 }
 REQUIRED = {
     "a warm, funny and moving film": "positive",
