@@ -66,7 +66,7 @@ def vader() -> Contender:
     size = sum(file.stat().st_size for file in Path(vaderSentiment.__file__).parent.glob("*.txt"))
 
     def margin(text: str) -> float:
-        return analyser.polarity_scores(text)["compound"] or 1e-9  # a tie counts as a guess
+        return analyser.polarity_scores(text)["compound"]
 
     return Contender(margin, lambda texts: list(map(margin, texts)), size)
 

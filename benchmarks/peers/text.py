@@ -66,6 +66,11 @@ def against_fasttext(args: Namespace, name: str) -> list[plot.Point]:
     ]
 
 
+def with_guesses(found: list[float], labels: list[str]) -> float:
+    """A text with no opinion word, which VADER scores 0, gets the half credit of a guess."""
+    return fmean(polarity_accuracy([m or guess for m in found], labels) for guess in (-1, 1))
+
+
 def sentiment(args: Namespace) -> list[plot.Point]:
     others = labelled(args.data, "sst2/train")[0]
     texts, labels = labelled(args.data, "sst2/test")
@@ -82,7 +87,7 @@ def sentiment(args: Namespace) -> list[plot.Point]:
         compare(f"sentiment: numpy / ONNX, one call, {which}", "µs", numpy[one], onnx[one], 1 / 5)
     warm, lexicon = ("batch", PASSES[1]), rivals.vader()
     return [
-        plot.Point(who, polarity_accuracy(found, labels), size, cost)
+        plot.Point(who, with_guesses(found, labels), size, cost)
         for who, found, size, cost in (
             ("wordmote sentiment", margins(wordmote.load(), texts), ours(None).size, onnx[warm]),
             ("VADER", lexicon.many(texts), lexicon.size, vader[warm]),

@@ -33,7 +33,7 @@ class Basis:
         # The magnitude that every dimension can hold.
         self.capacity = min(self.moduli) // 2 - max(map(abs, self.centres), default=0)
         self.width = (self.product.bit_length() + 7) // 8  # bytes of a reduced integer
-        self.padded_width = self.width + self.width % 2 + SPARE_BYTES
+        self.padded_width = self.width + -self.width % 4 + SPARE_BYTES
 
     @classmethod
     def smallest(cls, bounds: Sequence[int], centres: Iterable[int] = ()) -> "Basis":
@@ -96,17 +96,24 @@ class Basis:
         """Each limb's place value modulo each modulus, or None if the moduli are too large.
 
         An integer's limbs times this table are congruent to the integer. Below 2**52 that product
-        is exact in float64, and so is the choice of the nearest multiple of an odd modulus.
+        is exact in float64, and so is the choice of the nearest multiple of an odd modulus. The
+        widest limbs that stay below it give the smallest table, and so the fastest product.
         """
-        for size in (2, 1):
+        if max(self.moduli) >= 2**31:  # squares would pass int64
+            return None
+        moduli = np.array(self.moduli, np.int64)
+        for size in (4, 2, 1):
             count, radix = self.padded_width // size, 256**size
-            is_exact = count * radix * max(self.moduli) < 2**52 and max(self.moduli) < 2**31
-            if is_exact and count * len(self.moduli) <= LARGEST_TABLE:
-                moduli = np.array(self.moduli, np.int64)
-                table, step = np.ones((1, len(moduli)), np.int64), radix % moduli
-                while len(table) < count:
-                    table = np.vstack([table, table[: count - len(table)] * step % moduli])
-                    step = step * step % moduli
+            if count * len(moduli) > LARGEST_TABLE:
+                break
+            table, step = np.ones((1, len(moduli)), np.int64), np.int64(radix) % moduli
+            while len(table) < count:
+                table = np.vstack([table, table[: count - len(table)] * step % moduli])
+                step = step * step % moduli
+            table -= moduli * (table > moduli // 2)
+            # No limb is negative, so a column's positive or negative entries bound any partial sum.
+            reach = (np.abs(table).sum(axis=0) + np.abs(table.sum(axis=0))).max() // 2
+            if int(reach) * radix + max(map(abs, self.centres), default=0) < 2**52:
                 return np.dtype(f"<u{size}"), table.astype(np.float64), moduli.astype(np.float64)
         return None
 

@@ -1,6 +1,7 @@
 from math import lcm
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -55,6 +56,15 @@ def test_centres_move_each_range_and_leave_the_integer_as_it_is(bounds, data):
     plain, moved = Basis.smallest(bounds), Basis.smallest(bounds, centres)
     values = [v + c for v, c in zip(values_in(data, plain), centres, strict=True)]
     assert moved.decode(plain.encode(values)) == values
+
+
+@pytest.mark.parametrize("bits", range(2, 34, 2))
+def test_the_largest_limbs_decode_exactly(bits):
+    basis = Basis.holding(2**bits - 1, 300)
+    rows = np.random.default_rng(bits).choice([0, 255], (8, basis.padded_width), p=[0.2, 0.8])
+    for row, found in zip(rows, basis.decode_rows(rows.astype(np.uint8)), strict=True):
+        integer = int.from_bytes(bytes(row.tolist()), "little")
+        assert found.tolist() == [(integer + m // 2) % m - m // 2 for m in basis.moduli]
 
 
 def test_a_batch_of_unreduced_sums_decodes_in_one_product():
