@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import wordmote_assets
+import wordmote_export  # noqa: F401  (it must set up torch's threads before a test imports torch)
 from wordmote import text
 
 SAMPLE = Path(wordmote_assets.__file__).with_name("queries.csv")
