@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
 
 
 class Point(NamedTuple):
@@ -16,7 +17,7 @@ class Point(NamedTuple):
 def draw(points: list[Point], path: Path) -> None:
     figure = Figure(figsize=(9, 3.4), layout="constrained")
     panels = {
-        "Size, MB (smaller is better)": [point.size / 1e6 for point in points],
+        "Size in bytes (smaller is better)": [float(point.size) for point in points],
         "Texts a second in batch, one thread": [1e6 / point.microseconds for point in points],
     }
     for axes, (title, values) in zip(figure.subplots(1, 2), panels.items(), strict=True):
@@ -34,7 +35,7 @@ def draw(points: list[Point], path: Path) -> None:
                 color=colour,
             )
         axes.set(xscale="log", xlabel=title, ylabel="SST-2 test accuracy, %")
-        axes.xaxis.set_major_formatter("{x:,.9g}")
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.margins(0.22, 0.16)
         axes.grid(alpha=0.25)
         axes.spines[["top", "right"]].set_visible(False)
