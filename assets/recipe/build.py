@@ -25,7 +25,7 @@ ROOT = Path(__file__).parents[2]
 SHIPPED = ROOT / "assets" / "wordmote_assets"
 BEHAVIOUR_SUITE = ROOT / "tests" / "behaviour" / "suite.tsv"
 GLOVE_FLAGS = "--words 100000 --codes 134x16 --precision 2 --effort 0.7"
-SENTIMENT_FLAGS = "--model lstm --max-size 1.5MB --width 96 --epochs 7"
+SENTIMENT_FLAGS = "--model lstm --max-size 1.5MB --width 96 --epochs 8"
 
 
 def main() -> None:

@@ -17,6 +17,7 @@ SENTENCES_FROM = {
     "amazon-books/all": 6_000,
     "amazon-dvd/all": 6_000,
 }
+TWEETS = 22_000
 FLIPPED = 9_000
 LONE_WORDS = 20_000
 _NEGATION = re.compile(r"\b(is|was|are|were|would|will|did|do|does)(n't| not)?\b(?!')")
@@ -32,6 +33,8 @@ def texts(data: Path, words: list[str]) -> list[str]:
     flippable = [text for text in found if len(text) < 70 and _NEGATION.search(text)]
     found += map(_flipped, chance.sample(flippable, FLIPPED))
     found += [word for word in words if word.isalpha() and word.islower()][:LONE_WORDS]
+    # The last tweets, which the teacher has not seen, keep their labels too: two opinions of each.
+    found += [text for _, text in corpus.pairs(data, "tweeteval/train")[-TWEETS:]]
     return list(dict.fromkeys(found))
 
 
