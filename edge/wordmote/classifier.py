@@ -16,11 +16,11 @@ from .errors import BundleError, InputError
 from .lookup import Lookup
 from .prediction import Prediction, Reason
 from .query import EXCUSED, KNOWN, UNKNOWN, SequenceQuery, SumQuery
+from .vectors import Vectors
 from .vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from .explanation import WordEffect
-    from .vectors import Vectors
 
 BATCH_TEXTS = 2048
 BATCH_CHARACTERS = 250_000
@@ -65,10 +65,8 @@ class Classifier:
         return self._backend.name
 
     @property
-    def vectors(self) -> "Vectors":
+    def vectors(self) -> Vectors:
         """The word vectors that this classifier reads."""
-        from .vectors import Vectors
-
         return Vectors(self.bundle)
 
     def classify(self, text: str) -> Prediction:

@@ -70,8 +70,7 @@ class Sizes:
 
     def width(self, precision: int, truncate: bool = False) -> int:
         """The bytes of one word's integer."""
-        parts = writer.integer_parts(["least", "most"], self._extremes, precision, truncate)
-        return int(parts.tensors["integers"].shape[1])
+        return writer.storage_basis(writer.to_fixed(self._extremes, precision, truncate)).width
 
     def file(self, precision: int, truncate: bool = False) -> int:
         more = self._words * (self.width(precision, truncate) - 1) + self._extremes[:, 1:].size * 8

@@ -1,7 +1,12 @@
-"""Argument types for the commands that write a bundle."""
+"""Arguments that several commands take."""
 
 import argparse
 import re
+
+
+def add_columns(parser: argparse.ArgumentParser) -> None:
+    for flag in ("--text-column", "--label-column"):
+        parser.add_argument(flag, metavar="C", help="default: found by name")
 
 
 def code_shape(text: str) -> tuple[int, int]:

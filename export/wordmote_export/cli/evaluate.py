@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import wordmote
 from wordmote import output, shell
 from wordmote.backends import NAMES
+from wordmote_export.cli.arguments import add_columns
 
 if TYPE_CHECKING:
     from wordmote_export.evaluation import Evaluation
@@ -31,8 +32,7 @@ def add_parser(subparsers: Any) -> None:
     add(
         "-o", "--html", metavar="REPORT", help="also write a page with plots and the worst mistakes"
     )
-    add("--text-column", metavar="C", help="default: found by name")
-    add("--label-column", metavar="C", help="default: found by name")
+    add_columns(parser)
     add("--backend", choices=NAMES, default="auto", help="default: the fastest that is installed")
     add("--min-confidence", type=float, default=0.0, metavar="P", help="abstain below P (0 to 1)")
     parser.set_defaults(run=run)

@@ -51,9 +51,9 @@ def fit(
     data: Dataset,
     schedule: Schedule,
     random: np.random.Generator,
-    title: str | None = None,
+    title: str,
 ) -> None:
-    """Train `network` in place. With a `title`, show progress on a terminal."""
+    """Train `network` in place. On a terminal, show progress under `title`."""
     epochs = [data.batches(schedule.batch, random) for _ in range(int(np.ceil(schedule.epochs)))]
     batches = [batch for epoch in epochs for batch in epoch]
     batches = batches[: max(round(schedule.epochs * len(epochs[0])), 1)]
@@ -67,7 +67,7 @@ def fit(
     )
     device = next(network.parameters()).device
     network.train()
-    for batch in tqdm(batches, title, leave=False, disable=None if title else True):
+    for batch in tqdm(batches, title, leave=False, disable=None):
         rows, mask = (tensor.to(device) for tensor in data.padded(batch))
         targets = data.targets(batch, SMOOTHING).to(device)
         # In a text of a word or two, dropping one would leave the label without its cause.

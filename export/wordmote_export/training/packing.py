@@ -65,7 +65,7 @@ def packed(
         parts = classifier_parts(model, kept, codes[rows], codebooks, recipe)
         data = writer.serialise(parts)
         if len(data) <= max_size:
-            return bytes(data)
+            return data
         if count == 1:
             raise InputError(f"This model needs at least {len(data):,} bytes: raise --max-size.")
         sizes = (tensor.nbytes for name, tensor in parts.tensors.items() if _is_per_word(name))

@@ -13,7 +13,7 @@ import torch
 
 import wordmote
 from wordmote.bundle import StrPath, shipped
-from wordmote.output import check_output, replacing
+from wordmote.output import replacing
 from wordmote_export.codes import learn_codes
 from wordmote_export.evaluation import Evaluation, evaluate
 from wordmote_export.examples import Examples
@@ -43,7 +43,6 @@ def train(
     tell: Callable[[str], None] = lambda stage: None,
 ) -> Report:
     """Write a classifier to `output`, which is untouched until the whole run has succeeded."""
-    check_output(Path(output))
     with torch.random.fork_rng():
         torch.manual_seed(options.seed)
         data, report = Run(examples, dev, options).run(tell)
