@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+import zipfile
 
 import numpy as np
 import pytest
@@ -131,6 +132,14 @@ def test_words_named_as_the_same_get_one_vector(train, rows, tmp_path):
 def test_a_bad_flag_is_refused_before_training(train, rows, flags, cause):
     status, said = train(rows, flags)
     assert status == 1 and cause in said and "Training the" not in said
+
+
+def test_the_archive_that_holds_the_vectors_is_not_overwritten(train, rows, small_vectors):
+    archive = train.output.with_suffix(".zip")
+    with zipfile.ZipFile(archive, "w") as file:
+        file.write(small_vectors, "small.txt")
+    status, said = train(rows, f"--vectors {archive}/small.txt -o {archive}")
+    assert status == 1 and "also an input" in said and zipfile.is_zipfile(archive)
 
 
 def test_an_interrupted_run_leaves_the_earlier_file(train, rows, monkeypatch):

@@ -7,7 +7,7 @@ from typing import Any
 
 import wordmote
 from wordmote import limits, output, shell
-from wordmote_export.cli.arguments import code_shape, seed
+from wordmote_export.cli.arguments import add_columns, code_shape, seed
 from wordmote_export.training.options import KINDS, Options
 
 UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
@@ -44,13 +44,15 @@ def add_parser(subparsers: Any) -> None:
     add("--width", type=shell.positive, metavar="N", help="of the model (default: to fit the size)")
     add("--epochs", type=shell.positive, metavar="N", help="default: chosen by the amount of data")
     add("--same-words", metavar="F", help="a file whose lines each list words to treat as one")
-    add("--text-column", metavar="C", help="default: found by name")
-    add("--label-column", metavar="C", help="default: found by name")
+    add_columns(parser)
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:
-    output.check_output(args.output, [*args.data, args.dev, args.vectors, args.same_words])
+    from wordmote_export.sources.download import local_file
+
+    vectors = args.vectors and local_file(args.vectors)
+    output.check_output(args.output, [*args.data, args.dev, vectors, args.same_words])
     from wordmote_export.examples import read_examples
     from wordmote_export.training.trainer import train
 
