@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wordmote_export.examples import read_examples
+from wordmote.examples import read_examples
 
 
 def split_path(data: Path, name: str) -> Path:

@@ -17,8 +17,8 @@ import teacher
 import transfer
 from corpus import LABELS, Row
 
+from wordmote.examples import read_examples
 from wordmote_export import cli
-from wordmote_export.examples import read_examples
 from wordmote_export.sources import read_vectors
 
 ROOT = Path(__file__).parents[2]

@@ -6,9 +6,9 @@ import torch
 
 import wordmote
 from benchmarks.datasets import split_path
+from wordmote.examples import read_examples
 from wordmote_export.codes.product import k_means
 from wordmote_export.evaluation import evaluate
-from wordmote_export.examples import read_examples
 from wordmote_export.training.fitting import logits
 from wordmote_export.training.material import prepare
 from wordmote_export.training.network import CodedTable, Network

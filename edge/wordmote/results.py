@@ -3,6 +3,8 @@
 import codecs
 import csv
 import io
+import re
+import warnings
 from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,10 +12,10 @@ from typing import BinaryIO
 
 from .classifier import Classifier
 from .prediction import Prediction
-from .tables import Row, open_table, text_column
-from .tables.header import NUMBER
+from .tables import Reading, Row, open_table, text_column
 
 ADDED_COLUMNS = ("prediction", "confidence", "reason")
+NUMBER = re.compile(r"[+-]?(\d[\d.,]*|\.\d+)([eE][+-]?\d+)?%?")
 
 
 @dataclass(frozen=True)
@@ -29,16 +31,22 @@ class Answers:
 
 
 def classify_file(
-    classifier: Classifier, path: str | Path, column: str | None = None, *, plain: bool = False
+    classifier: Classifier, path: str | Path, reading: Reading | None = None, *, plain: bool = False
 ) -> Generator[Answers, None, None]:
     """Answer every row in order, a run at a time. A file with no rows gives one empty run."""
-    wanted = text_column(column, "--column")
-    with open_table(path, [wanted], plain=plain) as table:
+    wanted = text_column(reading.column if reading else None)
+    with open_table(path, [wanted], reading, plain=plain) as table:
         position = table.position(wanted)
         rows: list[Row] = []
-        for rows in table.batches():
+        told = set()
+        for rows, numbers, faults in table.batches():
             texts = [row[position] for row in rows]
             predictions = classifier.classify_many(texts)
+            for i, fault in faults.items():
+                predictions[i] = Prediction(None, 0.0, reason=fault)  # type: ignore[arg-type]
+                if fault not in told:
+                    told.add(fault)
+                    warnings.warn(f"{table.name} row {numbers[i]:,} {fault.message}", stacklevel=1)
             yield Answers(table.columns, rows, texts, predictions, table.progress, table.plain)
         if not rows:
             yield Answers(table.columns, [], [], [], 1.0, table.plain)
@@ -72,6 +80,11 @@ def write_csv(
         writer.writerows(zip(*columns, strict=True))
         file.write(buffer.getvalue().encode(errors="replace"))
         file.flush()
+
+
+def write_rows(file: BinaryIO, rows: Iterable[Row]) -> None:
+    """Write rows, the header first, as CSV that a spreadsheet opens as UTF-8 and never runs."""
+    csv.writer(codecs.getwriter("utf-8-sig")(file, "replace")).writerows(map(_as_text, rows))
 
 
 def _header(columns: Row, added: Row) -> Row:

@@ -8,7 +8,7 @@ from typing import Any
 
 from wordmote import Classifier, Prediction
 from wordmote.errors import InputError
-from wordmote_export.examples import label_key
+from wordmote.examples import label_key
 
 BINS = 10
 SHOWN = 25

@@ -1,44 +1,63 @@
 """Pairs of words or phrases with a score for how related they are, as in BiRD and SimLex."""
 
 import math
-import warnings
 from pathlib import Path
 
+from wordmote import limits
 from wordmote.errors import InputError
-from wordmote.tables import Column, Row, open_table
+from wordmote.tables import Column, Question, Reading, Row, Table, open_table
 
-_ADVICE = 'Name the columns "word1", "word2" and "score".'
+PAIRS = 1_000_000
 _TERMS = ("word", "term", "phrase", "text", "sentence")
-_SCORES = ("score", "relatedness score", "relatedness", "similarity", "simlex999", "human (mean)")
-_WANTED = [
-    Column(tuple(f"{name}1" for name in _TERMS), _ADVICE),
-    Column(tuple(f"{name}2" for name in _TERMS), _ADVICE),
-    Column(_SCORES, _ADVICE),
-]
+_NAMES = (
+    tuple(f"{name}1" for name in _TERMS),
+    tuple(f"{name}2" for name in _TERMS),
+    ("score", "relatednessscore", "relatedness", "similarity", "simlex999", "humanmean"),
+)
 
 
-def read_pairs(path: str | Path) -> list[tuple[str, str, float]]:
-    """`(a, b, score)` for each row. Three columns of other names, or none, are read in order."""
-    with open_table(path, _WANTED) as table:
-        rows = [row[0].split() if table.plain else row for row in table]
-        try:
-            positions = [table.position(column) for column in _WANTED]
-        except InputError:
-            used = [i for i, name in enumerate(table.columns) if name]
-            positions = [0, 1, 2] if table.plain else used
-            if len(positions) != 3:
-                raise
-            if not table.plain and not (last := table.columns[used[2]]).isdecimal():
-                message = f'{path}: the first row is read as a header, with scores under "{last}".'
-                warnings.warn(message, stacklevel=1)
-    pairs = [
-        _pair(row, positions, f"{path} data row {number}")
-        for number, row in enumerate(rows, 1)
-        if any(map(str.strip, row)) and not "".join(row).startswith("#")
-    ]
+def read_pairs(path: str | Path, reading: Reading | None = None) -> list[tuple[str, str, float]]:
+    """`(a, b, score)` for each row. `reading.column` lists the three columns, with commas."""
+    reading = reading or Reading()
+    chosen = [name.strip() for name in reading.column.split(",")] if reading.column else [None] * 3
+    if len(chosen) != 3:
+        raise InputError("For pairs, --column takes two terms and a score, as in --column 1,2,4.")
+    wanted = [Column(names, "column", name) for names, name in zip(_NAMES, chosen, strict=True)]
+    pairs = []
+    with open_table(path, wanted, reading) as table:
+        positions = _positions(table, wanted)
+        for rows, numbers, faults in table.batches():
+            limits.check(f"rows in {table.name}", numbers[-1], PAIRS)
+            for i, row in enumerate(rows):
+                if (
+                    (line := "".join(row).strip())
+                    and not line.startswith("#")
+                    and row != table.columns
+                ):
+                    place = f"{table.name} row {numbers[i]}"
+                    if i in faults:
+                        raise InputError(f"{place} {faults[i].message}")
+                    pairs.append(_pair(line.split() if table.plain else row, positions, place))
     if len(pairs) < 2:
         raise InputError(f"{path} has fewer than two scored pairs.")
     return pairs
+
+
+def _positions(table: Table, wanted: list[Column]) -> list[int]:
+    """Three columns of other names, or of none, are read in order. So are words between spaces."""
+    if table.plain:
+        chosen = [column.chosen or "" for column in wanted]
+        return [int(name) - 1 if name.isdecimal() else i for i, name in enumerate(chosen)]
+    try:
+        return [table.position(column) for column in wanted]
+    except Question as question:
+        used = {i: c for i, c in enumerate(table.choices()) if c.sample != "empty"}
+        if len(used) == 3 and wanted[0].chosen is None:
+            return list(used)
+        listed = "; ".join(f"{i + 1} ({c.name}: {c.sample})" for i, c in list(used.items())[:12])
+        raise InputError(
+            f"{question.problem} Choose two terms and a score, as --column 1,2,3, from: {listed}."
+        ) from None
 
 
 def _pair(row: Row, positions: list[int], place: str) -> tuple[str, str, float]:

@@ -38,8 +38,8 @@ SWAPS = {
 
 
 def cases(category):
-    with open_table(Path(__file__).with_name("suite.tsv"), [text_column(None, "")]) as table:
-        return [(text, label) for kind, label, text in table if kind == category]
+    with open_table(Path(__file__).with_name("suite.tsv"), [text_column()]) as table:
+        return [(text, label) for _, (kind, label, text) in table if kind == category]
 
 
 @pytest.fixture(scope="module")

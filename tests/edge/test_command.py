@@ -125,7 +125,7 @@ def test_memory_does_not_grow_with_the_file(classifier, tmp_path):
     [
         (["classify", "--file", "none.csv"], "Can't read none.csv"),
         (["classify", "--file", "."], "Can't read ."),
-        (["classify", "--file", "in.csv", "--column", "x"], 'no column "x" (it has: id, text)'),
+        (["classify", "--file", "in.csv", "--column", "x"], "--column 2 (text: hello)"),
         (["classify", "--file", "in.csv", "-o", "./in.csv"], "also an input"),
         (["classify", "--file", "in.csv", "hello"], "not both"),
         (["classify", "hello", "--min-confidence", "80"], "from 0 to 1"),

@@ -11,6 +11,8 @@ from wordmote import InputError
 from wordmote.tables import label_column, open_table, text_column
 from wordmote.tables.lines import BLOCK
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*the header is row")
+
 ROWS = [("a café, “fine”", "good"), ("cold soup", "bad"), ('it\'s "ok"', "good")]
 CLEAN = 'text,label\n"a café, “fine”",good\ncold soup,bad\n"it\'s ""ok""",good\n'
 BODY = CLEAN.partition("\n")[2]
@@ -25,14 +27,14 @@ def written(header=("text", "label"), rows=ROWS, **options):
 def read(folder, content, name="t.csv", wanted=None):
     path = folder / name
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    wanted = wanted or [text_column(None, "--text-column"), label_column()]
+    wanted = wanted or [text_column(), label_column()]
     with open_table(path, wanted) as table:
         positions = [table.position(column) for column in wanted]
-        return [tuple(row[i] for i in positions) for row in table]
+        return [tuple(row[i] for i in positions) for _, row in table]
 
 
 def texts(folder, content, name="t.csv", column=None):
-    return [text for (text,) in read(folder, content, name, [text_column(column, "--column")])]
+    return [text for (text,) in read(folder, content, name, [text_column(column)])]
 
 
 FORMS = {
@@ -74,9 +76,8 @@ def test_every_form_reads_as_the_clean_file(tmp_path, name):
     assert texts(tmp_path, FORMS[name], name) == [text for text, _ in ROWS]
 
 
-def test_windows_1252_reads_as_the_clean_file_and_says_so(tmp_path):
-    with pytest.warns(UnicodeWarning, match="Windows-1252"):
-        assert read(tmp_path, CLEAN.encode("cp1252")) == ROWS
+def test_windows_1252_reads_as_the_clean_file(tmp_path):
+    assert read(tmp_path, CLEAN.encode("cp1252")) == ROWS
 
 
 @pytest.mark.parametrize("columns", [("text", "label"), ("label", "text")])
@@ -142,17 +143,16 @@ def test_json_values_become_text(tmp_path):
 
 
 REFUSALS = {
-    "columns.csv": ("stars,body\n5,good\n", r'no column "label" \(it has: stars, body\). Name one'),
-    "rivals.csv": ("review,comment,label\na,b,c\n", r"several columns .* \(review, comment\)"),
-    "commas.csv": ("text,label\nok,a\ngood, really,b\n", "line 3 has 3 cells for 2 columns"),
+    "columns.csv": ("stars,body\n5,good\n", r'no column "label".*label-column 1 .stars: 5'),
+    "rivals.csv": ("review,comment,label\na,b,c\n", r"several columns .* --column 1 .review: a"),
+    "commas.csv": ("text,label\nok,a\ngood, really,b\n", "row 3 has more cells"),
     "ids.csv": ("1,good film\n2,bad film\n", 'no column "label"'),
-    "broken.jsonl": ('{"text": "a", "label": "b"}\n{"text": \n', "line 2 is not valid JSON"),
+    "broken.jsonl": ('{"text": "a", "label": "b"}\n{"text": \n', "row 2 is not valid JSON"),
     "nested.json": ('{"text": {"0": "a"}, "label": {"0": "b"}}', 'objects under "text"'),
-    "two.txt": ("__label__a __label__b text\n", "line 1 has several labels"),
     "cut.csv.gz": (gzip.compress(CLEAN.encode())[:-12], "cut short"),
     "page.csv": ("<!DOCTYPE html>\n<p>Not found", "web page"),
-    "old.xls": (b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as CSV"),
-    "bytes.csv": (b"text,label\n\x81\x8d,a\n", "Save it as UTF-8"),
+    "old.xls": (b"\xd0\xcf\x11\xe0\xa1\xb1", "old Excel file"),
+    "bytes.csv": (b"text,label\n\x81\x8d,a\n", "--encoding"),
     "empty.csv": ("", "is empty"),
 }
 

@@ -20,14 +20,13 @@ def test_every_form_gives_the_same_pairs(tmp_path, name):
     assert read_pairs(tmp_path / name) == [("old", "new", 1.5), ("fast", "quick", 9.0)]
 
 
-def test_a_header_of_other_names_is_reported(tmp_path):
+def test_a_header_of_other_names_is_told_by_the_scores_under_it(tmp_path):
     (tmp_path / "p.csv").write_text("a,b,gold\nold,new,1.5\nfast,quick,9\n")
-    with pytest.warns(UserWarning, match='scores under "gold"'):
-        assert len(read_pairs(tmp_path / "p.csv")) == 2
+    assert len(read_pairs(tmp_path / "p.csv")) == 2
 
 
 @pytest.mark.parametrize("row", ["a,b,nan", "a,b,high", "a,b,", ",b,1"])
 def test_a_bad_row_is_named(tmp_path, row):
     (tmp_path / "p.csv").write_text(f"word1,word2,score\nold,new,1.5\n{row}\n")
-    with pytest.raises(InputError, match="row 2 should be two terms and a number"):
+    with pytest.raises(InputError, match="row 3 should be two terms and a number"):
         read_pairs(tmp_path / "p.csv")

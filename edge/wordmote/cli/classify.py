@@ -15,6 +15,7 @@ from ..backends import NAMES
 from ..classifier import Classifier, load
 from ..errors import InputError
 from ..prediction import Prediction
+from ..reading import Reading, add_flags
 
 if TYPE_CHECKING:
     from ..results import Answers
@@ -36,7 +37,6 @@ def add_parser(subparsers: Any) -> None:
     add = parser.add_argument
     add("texts", nargs="*", metavar="TEXT", help="default: each line of standard input")
     add("-f", "--file", metavar="F", help="CSV, TSV, JSON Lines or one text a line; - for stdin")
-    add("--column", metavar="C", help="the table's column of texts (default: found by name)")
     add("-o", "--output", metavar="F", help="write the answers here, as CSV unless --json")
     add("--bundle", metavar="B", help="a .mote file (default: the shipped sentiment bundle)")
     add("--backend", choices=NAMES, default="auto", help="default: the fastest that is installed")
@@ -44,6 +44,7 @@ def add_parser(subparsers: Any) -> None:
     add("--top", type=shell.positive, metavar="K", help="show the K likeliest labels")
     add("--min-confidence", type=float, default=0.0, metavar="P", help="abstain below P (0 to 1)")
     add("--explain", action="store_true", help="show each word's effect on the label")
+    add_flags(parser)
     parser.set_defaults(run=run)
 
 
@@ -69,8 +70,8 @@ def _answer_file(classifier: Classifier, view: "View", args: argparse.Namespace)
     path = "-" if args.file is None else args.file
     if path == "-" and os.isatty(0):
         shell.tell("Type one text a line. Ctrl-D ends.")
-    plain = args.file is None and not args.column
-    answers = results.classify_file(classifier, path, args.column, plain=plain)
+    plain = args.file is None and not args.column and not args.header
+    answers = results.classify_file(classifier, path, Reading.from_args(args), plain=plain)
     if sys.stderr.isatty() and (args.output or not sys.stdout.isatty()):
         answers = _with_progress(answers)
 

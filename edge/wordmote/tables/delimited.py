@@ -1,89 +1,78 @@
 """CSV and TSV, as programs write them and as people type them."""
 
 import csv
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from typing import Any
 
-from .header import Row, filled, key, named_header
-from .lines import Lines
+from .header import Column, named
+from .rows import ROW_CHARACTERS, Row, filled
 
 DELIMITERS = "\t,;|"
 NONE = "\x1f"  # csv needs a delimiter even for one column
 
-# An over-long text is the classifier's to refuse, one row at a time.
-csv.field_size_limit(2**31 - 1)
+csv.field_size_limit(2**31 - 1)  # rows have a limit of their own
 
 
-def rows(lines: Lines, delimiter: str, width: int) -> Iterator[Row]:
+def rows(blocks: Iterable[list[str]], delimiter: str, sample: list[str]) -> Iterator[list[Row]]:
     """Cells by row. A quote that does not open a well-formed cell is part of the text."""
-    for line in lines:
-        if '"' in line and (cells := _unquote(line, lines, delimiter, width)):
-            yield cells
-        else:
-            yield line.split(delimiter)
+    blocks = iter(blocks)
+    dialect = csv.reader((), delimiter=delimiter, skipinitialspace=True, strict=True).dialect
+    counts = Counter(line.count("\t") for line in sample if "\t" in line and delimiter == "\t")
+    tabs = max(counts, key=counts.__getitem__, default=0)
+    ready: deque[str] = deque()
+    while ready or (block := next(blocks, None)):
+        ready.extend(block or ())
+        block, found = None, []
+        for _ in range(len(ready)):
+            if ready:
+                line = ready.popleft()
+                cells = '"' in line and _unquote(line, ready, blocks, dialect, tabs)
+                found.append(cells or line.split(delimiter))
+        yield found
 
 
-def one_column(lines: Lines, multiline: bool) -> Iterator[Row]:
-    """One cell a row, which a quote may carry over line ends if `multiline`."""
-    delimiter = NONE if multiline else "\t"
-    return ([delimiter.join(cells)] for cells in rows(lines, delimiter, 1))
-
-
-def _unquote(line: str, lines: Lines, delimiter: str, width: int) -> Row | None:
-    def is_whole(text: str) -> bool:
-        # Many TSV files have no quoting at all, so a quote never joins two whole rows.
-        return delimiter == "\t" and text.count("\t") + 1 >= width
-
+def _unquote(
+    line: str, ready: deque[str], blocks: Iterator[list[str]], dialect: Any, tabs: int
+) -> Row | None:
+    # Many TSV files have no quoting at all, so a quote never joins two whole rows.
+    is_whole = 0 < tabs <= line.count("\t")
     borrowed: list[str] = []
 
     def following() -> Iterator[str]:
-        for more in lines:
-            borrowed.append(more)
-            if is_whole(line) and is_whole(more):
+        size = 0
+        while size < ROW_CHARACTERS:
+            ready.extend(() if ready else next(blocks, ()))
+            if not ready or (is_whole and ready[0].count("\t") >= tabs):
                 return
-            yield more + "\n"
+            borrowed.append(ready.popleft())
+            size += len(borrowed[-1]) + 50  # a short line takes more memory than its characters
+            yield borrowed[-1] + "\n"
 
-    source = chain([line + "\n"], following())
     try:
-        cells = next(csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True))
-        if not (is_whole(line) and len(cells) < width):
+        cells = next(csv.reader(chain([line + "\n"], following()), dialect))
+        if not (is_whole and len(cells) <= tabs):
             return cells
     except csv.Error:
         pass
-    lines.put_back(borrowed)
+    ready.extendleft(reversed(borrowed))
     return None
 
 
-def parse(sample: Sequence[str], delimiter: str) -> list[Row]:
-    """A lenient reading of the first lines, good enough to find the header in."""
-    return list(csv.reader(sample, delimiter=delimiter, skipinitialspace=True))
+def parse(sample: list[str], delimiter: str) -> list[Row]:
+    return list(chain.from_iterable(rows([sample], delimiter, sample)))
 
 
-def is_header(line: str, names: Collection[str]) -> bool:
-    """Whether a line in a file of unknown kind is surely a header, and not a text."""
-    return any(
-        sum(key(cell) in names for cell in line.split(delimiter)) > (delimiter != "\t")
-        for delimiter in DELIMITERS
-        if delimiter in line
-    )
-
-
-def choose_delimiter(sample: Sequence[str], names: Collection[str]) -> str | None:
-    """The delimiter that shows a header, or else gives rows of one width; None for one column."""
-    ranks: dict[str, tuple[bool, float, int]] = {}
-    alone = False
+def choose_delimiter(sample: list[str], wanted: Sequence[Column]) -> str:
+    """The delimiter that shows a header, or else the one that gives rows of one width."""
+    ranks = {NONE: (named(parse(sample, NONE), wanted) is not None, False, 0.7, 1)}
     for delimiter in DELIMITERS:
         table = parse(sample, delimiter)
-        header = named_header(table, names)
-        widths = Counter(len(row) for row in table[header:] if filled(row))
-        width, count = max(widths.items(), key=lambda item: item[::-1], default=(1, 1))
-        share = count / max(widths.total(), 1)
-        if header is not None and len(table[header]) > 1:
-            ranks[delimiter] = (True, share, len(table[header]))
-        elif header is not None:
-            alone = True
-        elif width > 1 and share > 0.7:
-            ranks[delimiter] = (False, share, width)
-    best = max(ranks, key=ranks.__getitem__, default=None)
-    return None if best is None or (alone and not ranks[best][0]) else best
+        start = named(table, wanted)
+        widths = Counter(len(row) for row in table[start:] if filled(row))
+        width = max(widths, key=lambda width: (widths[width], width), default=1)
+        is_named = start is not None and len(table[start]) > 1
+        if is_named or width > 1:
+            ranks[delimiter] = (is_named, is_named, widths[width] / widths.total(), width)
+    return max(ranks, key=ranks.__getitem__)

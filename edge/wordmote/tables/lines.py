@@ -1,87 +1,95 @@
-"""Bytes to lines, a block at a time, never waiting for more than has arrived."""
+"""Bytes to lines, a block at a time, never waiting on a pipe for more than has arrived."""
 
 import codecs
-import json
 import re
-import warnings
-from collections import deque
-from collections.abc import Iterator, Sequence
-from io import BufferedIOBase
-from itertools import islice
+from collections.abc import Iterator
+from itertools import chain
+
+from ..errors import InputError
+from ..reading import Choice, Question
+from .rows import Fault, preview
 
 BLOCK = 1 << 16
+EVIDENCE = 1 << 20  # bytes that an encoding is told from
+# What Excel writes on Windows and on a Mac. Of those that read a text alike, the first is taken.
+ENCODINGS = "utf-8 utf-16-le utf-16-be utf-16 utf-32-le utf-32-be utf-32 cp1252 mac-roman cp1251 \
+cp1250 cp1253 cp1254 cp1255 cp1256 cp932 gb18030 cp949"
+LEAD = 1.15  # how many times likelier than any other reading the best must be
+
+codecs.register_error("wordmote.mark", lambda e: (Fault.BAD_BYTES.mark, getattr(e, "end", 0)))
 
 
-def _windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    warnings.warn(
-        "The input is not UTF-8, and is read as Windows-1252. If that is wrong, save it as UTF-8.",
-        UnicodeWarning,
-        stacklevel=1,
+def decode(name: str, blocks: Iterator[bytes], encoding: str | None, live: bool) -> Iterator[str]:
+    """ASCII reads alike in every encoding, so the choice waits for the first other byte."""
+    start = b""
+    if encoding is None:
+        for block in blocks:
+            if not block.isascii() or b"\0" in block[:4]:
+                start = block
+                break
+            yield block.decode("ascii")
+        else:
+            return
+        while (
+            len(start) < EVIDENCE and (not live or start[-1] > 127) and (more := next(blocks, b""))
+        ):
+            start += more
+        encoding = _detect(name, start)
+    if codecs.lookup(encoding).name == "utf-8":
+        encoding = "utf-8-sig"
+    read = (start[i : i + BLOCK] for i in range(0, len(start), BLOCK))
+    yield from codecs.iterdecode(chain(read, blocks), encoding, "wordmote.mark")
+
+
+def _detect(name: str, data: bytes) -> str:
+    if b"\0" not in data[:BLOCK]:
+        text = data.decode(errors="ignore")
+        valid = len(text) - len(text.encode("ascii", "ignore"))
+        if valid >= len(data) - len(text.encode()):  # a stray byte spoils its own row only
+            return "utf-8"
+        data = b" ".join(word for word in data.split() if not word.isascii())[:BLOCK] + b"\n"
+    import chardet
+
+    names = ENCODINGS.split()
+    found = chardet.detect_all(
+        data, True, max_bytes=len(data), include_encodings=names, no_match_encoding=None
     )
-    return error.object[error.start : error.end].decode("cp1252"), error.end
+    if found[0]["encoding"] is None and found[0]["confidence"]:
+        raise InputError(f"{name} is not text ({found[0]['mime_type']}). Save it as CSV.")
+    odds = {
+        data.decode(f["encoding"], "replace"): f["confidence"] for f in found[::-1] if f["encoding"]
+    }
+    readings = {data.decode(encoding, "replace"): encoding for encoding in names[::-1]}
+    ranked = sorted(readings, key=lambda text: -odds.get(text, 0))
+    if odds.get(ranked[0], 0) > max(LEAD * odds.get(ranked[1], 0), 0.01):
+        return readings[ranked[0]]
+    choices = [Choice(readings[text], readings[text], preview([text])) for text in ranked[:4]]
+    raise Question(f"{name} is not in UTF-8, and its encoding is in doubt.", "encoding", choices)
 
 
-codecs.register_error("wordmote.windows-1252", _windows_1252)
+def split(texts: Iterator[str], limit: int) -> Iterator[list[str]]:
+    """Cut at the kind of line end that comes first, so that a stray CR adds no row.
 
-
-class Lines:
-    """The lines of a stream, without their ends. `ready` holds those that have arrived."""
-
-    def __init__(self, stream: BufferedIOBase, start: bytes) -> None:
-        self.ready: deque[str] = deque()
-        self.number = 0
-        self.ended = False
-        self._blocks = _split(_decode(stream, start))
-
-    def __iter__(self) -> Iterator[str]:
-        ready = self.ready
-        while ready or self._wait():
-            self.number += 1
-            yield ready.popleft()
-
-    def peek(self, least: int, most: int) -> list[str]:
-        """Up to `most` of the next lines without taking them, having waited for `least`."""
-        while len(self.ready) < least and self._wait():
-            pass
-        return list(islice(self.ready, most))
-
-    def put_back(self, lines: Sequence[str]) -> None:
-        self.ready.extendleft(reversed(lines))
-        self.number -= len(lines)
-
-    def _wait(self) -> bool:
-        block = next(self._blocks, [])
-        self.ready.extend(block)
-        self.ended = not block
-        return not self.ended
-
-
-def _decode(stream: BufferedIOBase, start: bytes) -> Iterator[str]:
-    def blocks() -> Iterator[bytes]:
-        block = start
-        while block:
-            yield block
-            block = stream.read1(BLOCK)
-
-    return codecs.iterdecode(blocks(), json.detect_encoding(start), "wordmote.windows-1252")
-
-
-def _split(texts: Iterator[str]) -> Iterator[list[str]]:
-    """Cut at the kind of line end that comes first, so that a stray CR adds no row."""
-    end = ""
+    A line that passes `limit` is given at once, as its marked start, and its rest is dropped.
+    """
+    end, size = "", 0
     unfinished: list[str] = []
     for text in texts:
         if not end and (first := re.search(r"\n|\r(?=[^\r\n])", text)):
             end = first[0]
         if end == "\r":
             text = text.replace("\r", "\n")
-        *lines, rest = text.split("\n")
+        *lines, rest = text.replace("\r\n", "\n").split("\n")
         if lines:
-            lines[0] = "".join([*unfinished, lines[0]])
-            unfinished.clear()
-            yield _without_returns(lines) if "\r" in text or "\r" in lines[0] else lines
-        unfinished.append(rest)
+            lines[:1] = ["".join([*unfinished, lines[0]])] if size <= limit else []
+            unfinished, size = [], 0
+        if lines:
+            yield _without_returns(lines) if "\r" in "".join(lines) else lines
+        if size <= limit:
+            unfinished.append(rest)
+            if (size := size + len(rest)) > limit:
+                yield ["".join(unfinished[:2])[:200] + Fault.TOO_LONG.mark]
+                unfinished = []
     if last := "".join(unfinished).removesuffix("\x1a"):
         yield _without_returns([last])
 

@@ -1,103 +1,85 @@
-"""Rows from JSON, from fastText's `__label__` lines, and from Excel workbooks."""
+"""Rows from JSON, and from fastText's `__label__` lines."""
 
-import io
 import json
+import re
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..errors import InputError, extra
-from .header import Row, named_header
-from .lines import Lines
+from ..errors import InputError, LimitError
+from .rows import MARK, Fault, Row
 
-FASTTEXT = "__label__"
+JSON_CHARACTERS = 100_000_000  # of a document, which is parsed whole, unlike JSON Lines
+_LABEL = re.compile(r"(?<!\S)__label__(\S+)\s*")
 
 
-def is_json(line: str) -> bool:
+def record(line: str) -> dict[str, Any]:
+    """One line of JSON Lines. A line that is not JSON comes back marked."""
     try:
-        return isinstance(json.loads(line), dict)
+        return fields(json.loads(line, strict=False)) if line.strip() else {}
     except (ValueError, RecursionError):
-        return False
+        return {MARK: line + Fault.BAD_JSON.mark}
 
 
-class JsonRows:
-    """JSON Lines, or one JSON list. The columns are the keys of the records that come first."""
-
-    def __init__(self, name: str, lines: Lines, first: str) -> None:
-        self._name = name
-        if first.startswith("["):
-            self._records = sample = _parse(name, "\n".join(lines), 1)
-        else:
-            sample = [_parse(name, line, number) for number, line in enumerate(lines.ready, 1)]
-            self._records = (_parse(name, line, lines.number) for line in lines)
-        fields = [field for record in sample for field in _fields(record).items()]
-        self.columns = list(dict(fields)) or ["text"]
-        self.nested = {key for key, value in fields if isinstance(value, list | dict)}
-
-    def __iter__(self) -> Iterator[Row]:
-        known = set(self.columns)
-        for record in map(_fields, self._records):
-            if late := record.keys() - known:
-                problem = f'"{min(late)}" is in none of the first rows, and is left out.'
-                warnings.warn(f"{self._name}: {problem}", stacklevel=1)
-            yield [_cell(record.get(column)) for column in self.columns]
+def fields(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {"text": value}
 
 
-def _parse(name: str, text: str, line: int) -> Any:
+def document(name: str, blocks: Iterable[list[str]]) -> Any:
+    parts, size = [], 0
+    for block in blocks:
+        parts.append("\n".join(block))
+        size += len(parts[-1]) + 1
+        if size > JSON_CHARACTERS or Fault.TOO_LONG.mark in parts[-1]:
+            raise LimitError(f"{name} is too long for one JSON document. Give one object a line.")
     try:
-        return json.loads(text, strict=False) if text.strip() else {}
+        return json.loads("\n".join(parts), strict=False)
     except json.JSONDecodeError as error:
-        raise InputError(
-            f"{name} line {line + error.lineno - 1} is not valid JSON ({error.msg}). "
-            "Give one object a line, or one list of objects."
-        ) from None
+        raise InputError(f"{name} line {error.lineno} {Fault.BAD_JSON.message}") from None
     except (ValueError, RecursionError):
-        raise InputError(f"{name} line {line} holds a value too large to read.") from None
+        raise InputError(f"{name} holds a value too large to read.") from None
 
 
-def _fields(record: object) -> dict[str, object]:
-    return record if isinstance(record, dict) else {"text": record}
+def lists(value: dict[str, Any], column: str | None) -> dict[str, list[Any]]:
+    """The lists of rows that an object wraps. One that has the text is itself a row."""
+    if isinstance(value.get(column or "text"), str):
+        return {}
+    kinds = dict if any(isinstance(item, str) for item in value.values()) else (dict, str)
+    return {k: v for k, v in value.items() if isinstance(v, list) and v and isinstance(v[0], kinds)}
 
 
-def _cell(value: object) -> str:
+def json_rows(name: str, blocks: Iterable[list[dict[str, Any]]], keys: Row) -> Iterator[list[Row]]:
+    known = {*keys, MARK}
+    for block in blocks:
+        if late := set().union(*block) - known:
+            warnings.warn(
+                f'{name}: "{min(late)}" is in none of the first rows, and is left out.',
+                stacklevel=1,
+            )
+            known |= late
+        yield [
+            [item[MARK], *[""] * len(keys[1:])]
+            if MARK in item
+            else [cell(item.get(k)) for k in keys]
+            for item in block
+        ]
+
+
+def cell(value: object) -> str:
     if isinstance(value, str):
         return value
     # pandas writes an empty cell as NaN, the one value that differs from itself.
     return "" if value is None or value != value else json.dumps(value, ensure_ascii=False)
 
 
-def fasttext_rows(name: str, lines: Lines) -> Iterator[Row]:
-    """`[label, text]` for each line, wherever in the line its label stands."""
-    for line in lines:
-        before, _, after = line.partition(FASTTEXT)
-        if FASTTEXT in after:
-            raise InputError(f"{name} line {lines.number} has several labels. Give each text one.")
-        label, text = [*after.split(maxsplit=1), "", ""][:2]
-        yield [label, (before + text).strip()]
+def is_fasttext(lines: list[str]) -> bool:
+    """Whether the first line and most others begin or end with a label."""
+    ends = [line.split(None, 1)[0] + " " + line.rsplit(None, 1)[-1] for line in lines]
+    labelled = [bool(_LABEL.search(pair)) for pair in ends]
+    return any(labelled[:1]) and 2 * sum(labelled) > len(labelled)
 
 
-def sheet_rows(name: str, workbook: bytes, names: Collection[str]) -> list[Row]:
-    """The rows of the workbook's one sheet with data, or of the one with the wanted columns."""
-    with extra("export"):
-        import openpyxl
-
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
-            book = openpyxl.load_workbook(io.BytesIO(workbook), data_only=True)
-    except Exception as error:  # openpyxl has no error type of its own for a bad file
-        raise InputError(
-            f"{name} is a zip file but no Excel workbook that can be read. "
-            "Unzip it, or save it as CSV."
-        ) from error
-    sheets = {
-        sheet.title: [["" if cell is None else str(cell) for cell in row] for row in sheet.values]
-        for sheet in book.worksheets
-        if sheet.sheet_state == "visible"
-    }
-    found = [title for title, rows in sheets.items() if named_header(rows[:200], names) is not None]
-    found = found or [title for title, rows in sheets.items() if any(map(any, rows))]
-    if len(found) > 1:
-        raise InputError(
-            f"{name} has several sheets of data ({', '.join(found)}). Save each as its own file."
-        )
-    return sheets[found[0]] if found else []
+def fasttext_row(line: str) -> Row:
+    """`[label, text]`. Several labels are given as a JSON list."""
+    labels = _LABEL.findall(line)
+    return [cell(labels) if labels[1:] else "".join(labels), _LABEL.sub("", line).strip()]

@@ -4,11 +4,6 @@ import argparse
 import re
 
 
-def add_columns(parser: argparse.ArgumentParser) -> None:
-    for flag in ("--text-column", "--label-column"):
-        parser.add_argument(flag, metavar="C", help="default: found by name")
-
-
 def code_shape(text: str) -> tuple[int, int]:
     """An argument type for MxK."""
     found = re.fullmatch(r"(\d+)\s*[x×*]\s*(\d+)", text.strip().lower())

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import wordmote
 from wordmote import output, shell
 from wordmote.backends import NAMES
-from wordmote_export.cli.arguments import add_columns
+from wordmote.reading import Reading, add_flags
 
 if TYPE_CHECKING:
     from wordmote_export.evaluation import Evaluation
@@ -32,22 +32,22 @@ def add_parser(subparsers: Any) -> None:
     add(
         "-o", "--html", metavar="REPORT", help="also write a page with plots and the worst mistakes"
     )
-    add_columns(parser)
     add("--backend", choices=NAMES, default="auto", help="default: the fastest that is installed")
     add("--min-confidence", type=float, default=0.0, metavar="P", help="abstain below P (0 to 1)")
+    add_flags(parser, labels=True)
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:
+    from wordmote.examples import read_examples
     from wordmote_export.evaluation import evaluate
-    from wordmote_export.examples import read_examples
 
     if args.html:
         from wordmote_export.reports.evaluation import write_report
 
         output.check_output(args.html, [args.bundle, *args.data])
     classifier = wordmote.load(args.bundle, args.backend, args.min_confidence)
-    examples = read_examples(args.data, args.text_column, args.label_column, min_labels=1)
+    examples = read_examples(args.data, Reading.from_args(args))
     for note in examples.notes:
         shell.tell(note)
     result = evaluate(classifier, examples.texts, examples.labels)

@@ -6,6 +6,7 @@ from typing import Any
 
 from wordmote import InputError, shell
 from wordmote.output import check_output
+from wordmote.reading import Reading, add_flags
 from wordmote_export.cli.vectors import add_source
 
 EXAMPLE = """example:
@@ -23,6 +24,7 @@ def add_parser(subparsers: Any) -> None:
         metavar="F",
         help="a table of two words or phrases and a score; adds the correlation at each precision",
     )
+    add_flags(parser, column="the terms and the score of --pairs, as A,B,SCORE")
     parser.set_defaults(run=run)
 
 
@@ -35,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
     from wordmote_export.sources.download import local_file
 
     check_output(args.output, [local_file(args.source), args.pairs])
-    scored = [] if args.pairs is None else read_pairs(args.pairs)
+    scored = [] if args.pairs is None else read_pairs(args.pairs, Reading.from_args(args))
     words, table = read_vectors(args.source, args.words)
     pairs = known_pairs(scored, set(words)) if scored else []
     if scored and len(pairs) < FEWEST_PAIRS:

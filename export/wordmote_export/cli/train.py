@@ -7,7 +7,8 @@ from typing import Any
 
 import wordmote
 from wordmote import limits, output, shell
-from wordmote_export.cli.arguments import add_columns, code_shape, seed
+from wordmote.reading import Reading, add_flags
+from wordmote_export.cli.arguments import code_shape, seed
 from wordmote_export.training.options import KINDS, Options
 
 UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
@@ -44,7 +45,7 @@ def add_parser(subparsers: Any) -> None:
     add("--width", type=shell.positive, metavar="N", help="of the model (default: to fit the size)")
     add("--epochs", type=shell.positive, metavar="N", help="default: chosen by the amount of data")
     add("--same-words", metavar="F", help="a file whose lines each list words to treat as one")
-    add_columns(parser)
+    add_flags(parser, labels=True)
     parser.set_defaults(run=run)
 
 
@@ -53,12 +54,12 @@ def run(args: argparse.Namespace) -> None:
 
     vectors = args.vectors and local_file(args.vectors)
     output.check_output(args.output, [*args.data, args.dev, vectors, args.same_words])
-    from wordmote_export.examples import read_examples
+    from wordmote.examples import read_examples
     from wordmote_export.training.trainer import train
 
-    columns = args.text_column, args.label_column
-    examples = read_examples(args.data, *columns)
-    dev = read_examples(args.dev, *columns, min_labels=1) if args.dev else None
+    reading = Reading.from_args(args)
+    examples = read_examples(args.data, reading)
+    dev = read_examples(args.dev, reading) if args.dev else None
     for note in examples.notes + (dev.notes if dev else []):
         shell.tell(note)
     shell.tell(f"Training on {len(examples.texts):,} rows of {len(set(examples.labels))} labels.")

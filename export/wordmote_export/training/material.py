@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordmote import InputError, limits
-from wordmote_export.examples import Examples, label_key
+from wordmote import InputError
+from wordmote.examples import Examples, label_key
 
 from .dataset import OUT_OF_SCOPE, Dataset, Indices, clipped, held_out
 from .words import UNKNOWN, Words, chunk_tokens
@@ -19,29 +19,6 @@ class Material:
     labels: list[str]
     learning: Indices
     judging: Indices
-
-
-def label_set(examples: Examples, out_of_scope: str | None) -> tuple[list[str], str | None]:
-    """The labels to answer with, and the out-of-scope label as the rows spell it."""
-    labels = sorted(set(examples.labels))
-    limits.check("labels", len(labels), limits.LABELS)
-    if len(labels) > 20 and len(labels) > 0.8 * len(examples.labels):
-        raise InputError(
-            f"{len(examples.labels):,} rows have {len(labels):,} different labels, such as "
-            f'"{labels[0][:40]}". Is that the right column? Name one with --label-column.'
-        )
-    if out_of_scope is not None:
-        spelled = [label for label in labels if label_key(label) == label_key(out_of_scope)]
-        if not spelled:
-            raise InputError(
-                f'No row has the out-of-scope label "{out_of_scope}" '
-                f"(the labels are: {', '.join(labels[:12])}{', ...' * (len(labels) > 12)})."
-            )
-        out_of_scope = spelled[0]
-        labels.remove(out_of_scope)
-    if len(labels) < 2:
-        raise InputError(f'Only one label is in scope, "{labels[0]}". A classifier needs two.')
-    return labels, out_of_scope
 
 
 def check_dev(examples: Examples, dev: Examples) -> None:

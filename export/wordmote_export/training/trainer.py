@@ -13,16 +13,16 @@ import torch
 
 import wordmote
 from wordmote.bundle import StrPath, shipped
+from wordmote.examples import Examples, label_set
 from wordmote.output import replacing
 from wordmote_export.codes import learn_codes
 from wordmote_export.evaluation import Evaluation, evaluate
-from wordmote_export.examples import Examples
 from wordmote_export.sources import read_vectors
 
 from . import calibration, words
 from .dataset import OUT_OF_SCOPE
 from .fitting import Schedule, fit, logits
-from .material import check_dev, label_set, prepare
+from .material import check_dev, prepare
 from .network import CodedTable, LearnedTable, Model, Network
 from .options import KINDS, Options
 from .packing import Recipe, packed

@@ -5,7 +5,8 @@ import openpyxl
 import pytest
 
 from wordmote import InputError
-from wordmote_export.examples import read_examples
+from wordmote.examples import label_set, read_examples
+from wordmote.tables import Reading
 
 
 def saved(folder, content, name="t.csv"):
@@ -46,14 +47,14 @@ def test_spellings_of_a_label_are_merged_and_reported(tmp_path):
 
 def test_one_label_only_is_an_error(tmp_path):
     with pytest.raises(InputError, match='only one label, "Yes"'):
-        read_examples([saved(tmp_path, "text,label\na,Yes\nb,yes\n")])
+        label_set(read_examples([saved(tmp_path, "text,label\na,Yes\nb,yes\n")]))
 
 
 def test_incomplete_rows_are_reported_and_empty_rows_and_repeated_headers_are_not(tmp_path):
     examples = read_examples([saved(tmp_path, "text,label\na,x\n,\nb,\ntext,label\nc,y\n")])
     assert examples.texts == ["a", "c"]
     (note,) = examples.notes
-    assert "skipped 1 of 3 rows for having no label (the first is data row 3)" in note
+    assert note == f"Skipped 1 of 3 rows with no label: the first is {tmp_path / 't.csv'} row 4."
 
 
 def test_files_of_different_forms_are_read_together(tmp_path):
@@ -65,7 +66,7 @@ def test_files_of_different_forms_are_read_together(tmp_path):
 
 def test_columns_can_be_named(tmp_path):
     examples = read_examples(
-        [saved(tmp_path, "stars,text,title\n5,a,b\n1,c,d\n")], "title", "stars"
+        [saved(tmp_path, "stars,text,title\n5,a,b\n1,c,d\n")], Reading("title", "stars")
     )
     assert (examples.texts, examples.labels) == (["b", "d"], ["5", "1"])
 
@@ -94,5 +95,5 @@ def test_a_workbook_is_read_from_the_sheet_with_the_columns(tmp_path):
 
 def test_a_workbook_with_two_sheets_of_rows_is_refused(tmp_path):
     rows = [["text", "label"], ["a", "x"], ["b", "y"]]
-    with pytest.raises(InputError, match=r"several sheets of data \(train, test\)"):
+    with pytest.raises(InputError, match=r"several sheets.*--sheet 2 \(train: text"):
         read_examples([workbook(tmp_path, train=rows, test=rows)])
