@@ -2,30 +2,69 @@
 
 import os
 import stat
+import sys
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from . import shell
 from .errors import InputError
 
+PAGES = (".html", ".htm")
 
-def check_output(path: str | Path, inputs: Iterable[str | Path | None] = ()) -> None:
-    """Refuse, before any work is done, a path that can't be written or that is also an input."""
+
+def check_output(
+    path: str | Path,
+    inputs: Iterable[str | Path | None] = (),
+    *,
+    suffixes: Collection[str] = (),
+    size: int = 1,
+) -> None:
+    """Refuse, before any work is done, a path that is an input or has no room for `size` bytes.
+
+    An input of "-" is standard input. The path's extension, if any, must be among `suffixes`.
+    """
     target = Path(path).resolve()
     with _naming(path):
         if target.is_dir() or str(path).endswith(("/", os.sep)):
             raise InputError(f"{path} is a folder. Name a file to write.")
+        if _is_stream(path):
+            return
         if not target.exists():
             if not target.parent.is_dir():
                 raise InputError(f"Can't write {path}: there is no folder {target.parent}.")
-        elif any(name and os.path.exists(name) and target.samefile(name) for name in inputs):
+        elif is_input(target.stat(), inputs := list(inputs)) or (
+            "-" in inputs and _is_piped(target)
+        ):
             raise InputError(f"{path} is also an input. Write to another file.")
         elif not os.access(target, os.W_OK):
             raise InputError(f"Can't write {path}: it is read-only.")
-        if not _is_stream(path):
-            tempfile.TemporaryFile(dir=target.parent).close()
+        if suffixes and (suffix := Path(path).suffix.lower()) not in ("", *suffixes):
+            raise InputError(f"Can't write this as {suffix}. Name a file in {', '.join(suffixes)}.")
+        with tempfile.TemporaryFile(dir=target.parent) as trial:
+            trial.write(os.urandom(min(size, 1 << 24)))
+
+
+def is_input(file: os.stat_result, inputs: Iterable[str | Path | None]) -> bool:
+    """Whether a plain file is one of `inputs`, under any of its names."""
+    for name in filter(None, inputs):
+        with suppress(OSError, ValueError):
+            if stat.S_ISREG(file.st_mode) and os.path.samestat(
+                file, os.stat(0 if name == "-" else name)
+            ):
+                return True
+    return False
+
+
+def _is_piped(target: Path) -> bool:
+    """A pipe does not say where its bytes come from, but `cat FILE |` starts as the file does."""
+    if sys.stdin is None or sys.stdin.isatty() or not os.access(target, os.R_OK):
+        return False
+    start = shell.standard_input().peek(1)
+    with open(target, "rb") as file:
+        return bool(start) and file.read(len(start)) == start
 
 
 @contextmanager
@@ -34,23 +73,35 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
 
     Until then an earlier file stays as it was, and a process that has it open keeps its bytes.
     """
-    with _naming(path):
+    with _naming(path), shell.unwinding():
         if _is_stream(path):
             with open(path, "wb") as file:
                 yield file
             return
         target = Path(path).resolve()
-        draft = target.with_name(f".{target.name[:60]}.{os.urandom(4).hex()}.part")
+        earlier = target.stat() if target.exists() else None
+        mode = earlier.st_mode & 0o600 if earlier else 0o666
+        draft = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.part")
         try:
-            with open(draft, "xb") as file:
-                if target.exists():
-                    draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
+            if earlier:
+                _inherit(draft, earlier)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _inherit(draft: Path, earlier: os.stat_result) -> None:
+    """Take the earlier file's permissions, but give its group's to no other group."""
+    mode = stat.S_IMODE(earlier.st_mode)
+    if hasattr(os, "chown"):
+        with suppress(OSError):
+            os.chown(draft, earlier.st_uid if os.geteuid() == 0 else -1, earlier.st_gid)
+    with suppress(PermissionError):  # a FAT stick has no permissions to set
+        draft.chmod(mode if draft.stat().st_gid == earlier.st_gid else mode & ~0o070)
 
 
 def _is_stream(path: str | Path) -> bool:
@@ -65,4 +116,6 @@ def _naming(path: str | Path) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise InputError(f"Can't write {path}: {error.strerror or error}.") from error
+        is_locked = sys.platform == "win32" and isinstance(error, PermissionError)
+        advice = " If another program has it open, close it there." * is_locked
+        raise InputError(f"Can't write {path}: {error.strerror or error}.{advice}") from error

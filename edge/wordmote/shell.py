@@ -3,12 +3,14 @@
 import argparse
 import io
 import os
+import signal
 import sys
 import warnings
-from collections.abc import Sequence
-from typing import Any, NoReturn
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NoReturn, cast
 
-from .errors import WordmoteError
+from .errors import InputError, WordmoteError
 
 # What a shell reports for a process ended by SIGINT and by SIGPIPE.
 INTERRUPTED = 130
@@ -47,26 +49,64 @@ def tell(message: object) -> None:
     print(printable(str(message)), file=sys.stderr)
 
 
+def standard_input() -> io.BufferedReader:
+    if sys.stdin is None:
+        raise InputError("Standard input is closed.")
+    return cast(io.BufferedReader, sys.stdin.buffer)
+
+
+@contextmanager
+def unwinding() -> Iterator[None]:
+    """Let `finally` blocks remove their files before SIGTERM or SIGHUP ends the process."""
+    caught: list[int] = []
+
+    def stop(number: int, _: object) -> None:
+        caught.append(number)
+        if len(caught) == 1:
+            raise SystemExit(128 + number)
+
+    stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    stops = [number for number in stops if signal.getsignal(number) == signal.SIG_DFL]
+    try:
+        for number in stops:
+            signal.signal(number, stop)
+    except ValueError:  # only the main thread is told of signals
+        stops = []
+    try:
+        yield
+    finally:
+        for number in stops:
+            signal.signal(number, signal.SIG_DFL)
+        if caught:
+            signal.raise_signal(caught[0])
+
+
 def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None = None) -> int:
     """Parse `argv`, call the chosen sub-command's `run(args)`, and return the exit status."""
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), unwinding():
             warnings.showwarning = lambda message, *_, **__: tell(f"{parser.prog}: {message}")
             args = parser.parse_args(argv)
             if "run" not in args:
                 parser.print_help(sys.stderr)
                 return 2
+            if sys.stdout is None:
+                raise InputError("Standard output is closed.")
             args.run(args)
             sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        # Python flushes stdout again on its way out, and would complain a second time.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
-    except (WordmoteError, OSError) as error:
-        tell(f"{parser.prog}: {error}")
+    except (WordmoteError, OSError, MemoryError) as error:
+        tell(f"{parser.prog}: {str(error) or 'There is not enough memory.'}")
         return 1
+    finally:
+        try:
+            print(end="", flush=True)
+        except OSError:  # Python flushes stdout again on its way out, and would complain twice
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0

@@ -1,5 +1,8 @@
 import os
+import signal
 import stat
+import subprocess
+import sys
 
 import pytest
 
@@ -27,7 +30,7 @@ def test_a_full_disk_is_named_and_leaves_the_old_file(old):
     with pytest.raises(InputError, match="Can't write .*old.csv"), replacing(old) as file:
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
         try:
-            file.write(bytes(100_000))
+            file.write(bytes(1_000_000))
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert [path.read_bytes() for path in old.parent.iterdir()] == [b"old"]
@@ -65,3 +68,52 @@ def test_an_input_is_refused_under_any_of_its_names(old):
 def test_an_unwritable_path_is_refused(tmp_path, name, cause):
     with pytest.raises(InputError, match=cause):
         check_output(tmp_path / name)
+
+
+def test_a_draft_is_never_more_readable_than_the_file_that_it_replaces(old, monkeypatch):
+    old.chmod(0o640)
+    modes, real_open = [], os.open
+
+    def watched(*arguments):
+        modes.append(os.fstat(descriptor := real_open(*arguments)).st_mode & 0o777)
+        return descriptor
+
+    monkeypatch.setattr(os, "open", watched)
+    with replacing(old) as file:
+        modes.append(os.fstat(file.fileno()).st_mode & 0o777)
+    assert modes == [0o600, 0o600] and stat.S_IMODE(old.stat().st_mode) == 0o640
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
+def test_a_stopped_program_leaves_no_draft_and_ends_by_its_signal(old, stop):
+    program = f"""import signal, wordmote.output
+signal.signal({int(stop)}, signal.SIG_DFL)
+with wordmote.output.replacing({str(old)!r}) as file:
+    signal.raise_signal({int(stop)})"""
+    assert subprocess.run([sys.executable, "-c", program]).returncode == -stop
+    assert [path.read_bytes() for path in old.parent.iterdir()] == [b"old"]
+
+
+def test_a_lack_of_room_is_found_before_the_work(old):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, limits[1]))
+    try:
+        check_output(old, size=400_000)
+        with pytest.raises(InputError, match="Can't write .*old.csv"):
+            check_output(old, size=1_000_000)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+def test_a_file_that_windows_has_locked_is_named_and_kept(old, monkeypatch):
+    def locked(*_):
+        raise PermissionError(13, "Access is denied")
+
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr(type(old), "replace", locked)
+    monkeypatch.delattr(os, "chown")
+    monkeypatch.delattr(signal, "SIGHUP")
+    with pytest.raises(InputError, match="another program has it open"), replacing(old) as file:
+        file.write(b"new")
+    assert [path.read_bytes() for path in old.parent.iterdir()] == [b"old"]

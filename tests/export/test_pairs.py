@@ -1,6 +1,7 @@
 import pytest
 
 from wordmote import InputError
+from wordmote.reading import Reading
 from wordmote_export.pairs import read_pairs
 
 FORMS = {
@@ -30,3 +31,10 @@ def test_a_bad_row_is_named(tmp_path, row):
     (tmp_path / "p.csv").write_text(f"word1,word2,score\nold,new,1.5\n{row}\n")
     with pytest.raises(InputError, match="row 3 should be two terms and a number"):
         read_pairs(tmp_path / "p.csv")
+
+
+def test_columns_of_other_names_are_listed_and_can_be_chosen(tmp_path):
+    (tmp_path / "p.csv").write_text("a,b,sd,gold\nold,new,0.1,1.5\nfast,quick,0.2,9\n")
+    with pytest.raises(InputError, match=r"--column 1,2,3.*4 \(gold: 1.5 \| 9\)"):
+        read_pairs(tmp_path / "p.csv")
+    assert read_pairs(tmp_path / "p.csv", Reading("1, b, 4"))[1] == ("fast", "quick", 9.0)

@@ -66,7 +66,7 @@ def _answer_file(classifier: Classifier, view: "View", args: argparse.Namespace)
     from .. import output, results
 
     if args.output:
-        output.check_output(args.output, [args.file or "/dev/stdin", classifier.bundle.path])
+        output.check_output(args.output, [args.file or "-", classifier.bundle.path])
     path = "-" if args.file is None else args.file
     if path == "-" and os.isatty(0):
         shell.tell("Type one text a line. Ctrl-D ends.")

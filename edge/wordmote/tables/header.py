@@ -1,11 +1,15 @@
 """Which row of a table is its header, and which columns could be the one that is wanted."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
-from .rows import Row, filled
+from ..errors import InputError, LimitError
+from ..reading import Choice, Question
+from .source import Column, Layout, Row, Source, filled, preview
 
+COLUMNS = 16_384
 TITLES = 3  # the most rows as wide as the header that may stand above it
 _VALUE = re.compile(r"\s*([^\w\s]?\.?\d(?!.*[^\W\d]{4}).*|n/?a|nan|null|-)\s*", re.I)
 _PROSE = re.compile(r"[^\W\d]\S*\s+\S+\s+\S*[^\W\d]|[\u0e00-\u0eff\u3040-\u9fff]{6}")
@@ -13,14 +17,6 @@ _TEXT = "text sentence utterance query querie question review comment message bo
 phrase feedback description input answer response reply"
 _LABEL = "label intent category categorie class sentiment topic tag target"
 _NO_TEXT = "id name author user email url link address date time timestamp product scores"
-
-
-class Column(NamedTuple):
-    """A column that a caller wants: its usual names, the first beyond doubt, or the one chosen."""
-
-    names: tuple[str, ...]
-    setting: str
-    chosen: str | None
 
 
 def text_column(chosen: str | None = None) -> Column:
@@ -46,6 +42,61 @@ def matches(chosen: str, names: Sequence[str]) -> list[int]:
         if found := [i for i, name in enumerate(among) if name == typed]:
             return found
     return []
+
+
+def choices(names: Row, samples: Iterable[str]) -> list[Choice]:
+    """Each is chosen by its number, unless that number is another's name."""
+    clashes = {name for i, name in enumerate(names, 1) if name != str(i)}
+    return [
+        Choice(name if str(i) in clashes else str(i), preview([name or str(i)]), sample)
+        for i, (name, sample) in enumerate(zip(names, samples, strict=True), 1)
+    ]
+
+
+def lay_out(source: Source, blocks: Iterator[list[Row]], rows: list[Row], delimiter: str) -> Layout:
+    """Name the columns from the header among the first `rows`, or by number if there is none."""
+    if max(map(len, rows), default=0) > COLUMNS:
+        raise LimitError(f"{source.name} has a row of over {COLUMNS:,} cells.")
+    number = _header_row(source, rows)
+    widths = Counter(len(row) for row in rows[number:] if filled(row))
+    width = max(widths, key=widths.__getitem__ if delimiter else int, default=1)
+    if number:
+        if not filled(names := [name.strip() for row in rows[number - 1 : number] for name in row]):
+            raise InputError(f"{source.name} has no names in row {number}.")
+        names += [""] * (0 if delimiter else width - len(names))  # a sheet's rows end early
+    else:
+        names = [str(i + 1) for i in range(width)] if width > 1 else ["text"]
+        for column in text_column(), label_column():
+            if len(found := plausible(column, names, rows, matches("text", names))) == 1:
+                names[found[0]] = column.names[0]
+    return Layout(blocks, rows[number:], names, number, delimiter)
+
+
+def _header_row(source: Source, rows: list[Row]) -> int:
+    if source.reading.header is not None:
+        return source.reading.header
+    number = find(rows, source.wanted)
+    if number and filled(titles := list(chain(*rows[: number - 1]))):
+        source.note(f"the header is row {number}. Left out above it: {preview(titles)}")
+    if number is not None:
+        return number
+    if len(source.wanted) == 1 and (source.wanted[0].chosen or "").isdecimal():
+        source.note("every row is answered. If one is a header, give --header-row.")
+        return 0
+    tops = [Choice(i, f"Row {i}", preview(row)) for i, row in enumerate(rows, 1) if filled(row)]
+    options = [Choice(0, "No header", "every row is data"), *tops[: TITLES + 1]]
+    raise Question(f"{source.name} may or may not have a header.", "header", options)
+
+
+def choose_part(source: Source, kind: str, samples: dict[str, str], likely: Row) -> str:
+    """The one sheet of a workbook, or list of a JSON object, that is to be read."""
+    titles, problem = list(samples), f"has several {kind}s of data"
+    if (chosen := source.reading.sheet) is not None:
+        likely, problem = [titles[i] for i in matches(chosen, titles)], f'has no {kind} "{chosen}"'
+    if len(likely) == 1:
+        return likely[0]
+    offered = dict(zip(titles, choices(titles, samples.values()), strict=True))
+    raise Question(f"{source.name} {problem}.", "sheet", [offered[t] for t in likely or titles])
 
 
 def named(rows: Sequence[Row], wanted: Sequence[Column]) -> int | None:

@@ -7,67 +7,89 @@ from itertools import chain
 
 from ..errors import InputError
 from ..reading import Choice, Question
-from .rows import Fault, preview
+from .faults import Fault
+from .records import JSON_CHARACTERS
+from .source import ROW_CHARACTERS, Source, preview
 
 BLOCK = 1 << 16
-EVIDENCE = 1 << 20  # bytes that an encoding is told from
+EVIDENCE = 1 << 19  # bytes that an encoding is told from
 # What Excel writes on Windows and on a Mac. Of those that read a text alike, the first is taken.
 ENCODINGS = "utf-8 utf-16-le utf-16-be utf-16 utf-32-le utf-32-be utf-32 cp1252 mac-roman cp1251 \
 cp1250 cp1253 cp1254 cp1255 cp1256 cp932 gb18030 cp949"
-LEAD = 1.15  # how many times likelier than any other reading the best must be
+LEAD = 1.12  # how many times likelier than any other reading the best must be
+MARKUP = {
+    r"\{\\rtf": "an RTF document",
+    r"(?i)<(!doctype html|html|head|body|table|meta)\b|MIME-Version:": "a web page",
+    r"<\?xml": "an XML document",
+    r"%PDF-\d": "a PDF document",
+}
 
-codecs.register_error("wordmote.mark", lambda e: (Fault.BAD_BYTES.mark, getattr(e, "end", 0)))
+codecs.register_error("wordmote", lambda e: ("\ufffd" + Fault.BAD_BYTES.mark, getattr(e, "end", 0)))
 
 
-def decode(name: str, blocks: Iterator[bytes], encoding: str | None, live: bool) -> Iterator[str]:
+def read(source: Source, blocks: Iterator[bytes]) -> Iterator[list[str]]:
+    limit = JSON_CHARACTERS if source.suffix == ".json" else ROW_CHARACTERS
+    return _split(_decode(source, blocks), limit)
+
+
+def refuse_markup(source: Source, first: str) -> None:
+    for pattern, kind in MARKUP.items():
+        if re.match(pattern, first):
+            raise _not_a_table(source, kind)
+
+
+def _not_a_table(source: Source, kind: str) -> InputError:
+    return InputError(f"{source.name} is {kind}, not a table. Give .xlsx, CSV or plain text.")
+
+
+def _decode(source: Source, blocks: Iterator[bytes]) -> Iterator[str]:
     """ASCII reads alike in every encoding, so the choice waits for the first other byte."""
-    start = b""
-    if encoding is None:
-        for block in blocks:
-            if not block.isascii() or b"\0" in block[:4]:
-                start = block
-                break
-            yield block.decode("ascii")
-        else:
-            return
-        while (
-            len(start) < EVIDENCE and (not live or start[-1] > 127) and (more := next(blocks, b""))
-        ):
-            start += more
-        encoding = _detect(name, start)
-    if codecs.lookup(encoding).name == "utf-8":
-        encoding = "utf-8-sig"
+    encoding, start = source.reading.encoding, b""
+    while not encoding and (start := next(blocks, b"")) and start.isascii() and 0 not in start:
+        yield start.decode("ascii")
+    while 0 < len(start) < EVIDENCE and (source.size or start[-1] > 127):
+        if not (more := next(blocks, b"")):
+            break
+        start += more
+    encoding = codecs.lookup(encoding or _detect(source, start)).name
     read = (start[i : i + BLOCK] for i in range(0, len(start), BLOCK))
-    yield from codecs.iterdecode(chain(read, blocks), encoding, "wordmote.mark")
+    yield from codecs.iterdecode(
+        chain(read, blocks), encoding + "-sig" * (encoding == "utf-8"), "wordmote"
+    )
 
 
-def _detect(name: str, data: bytes) -> str:
-    if b"\0" not in data[:BLOCK]:
+def _detect(source: Source, data: bytes) -> str:
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise _not_a_table(source, "an old Excel file, or one with a password")
+    if 1000 * data.count(0) <= len(data):  # neither UTF-16 nor binary
         text = data.decode(errors="ignore")
-        valid = len(text) - len(text.encode("ascii", "ignore"))
-        if valid >= len(data) - len(text.encode()):  # a stray byte spoils its own row only
-            return "utf-8"
-        data = b" ".join(word for word in data.split() if not word.isascii())[:BLOCK] + b"\n"
+        if len(text) - len(text.encode("ascii", "ignore")) >= len(data) - len(text.encode()):
+            return "utf-8"  # if a byte strays, it spoils its own row only
+        data = b"".join(line + b"\n" for line in data.splitlines() if not line.isascii())
     import chardet
 
     names = ENCODINGS.split()
-    found = chardet.detect_all(
-        data, True, max_bytes=len(data), include_encodings=names, no_match_encoding=None
-    )
-    if found[0]["encoding"] is None and found[0]["confidence"]:
-        raise InputError(f"{name} is not text ({found[0]['mime_type']}). Save it as CSV.")
-    odds = {
-        data.decode(f["encoding"], "replace"): f["confidence"] for f in found[::-1] if f["encoding"]
-    }
-    readings = {data.decode(encoding, "replace"): encoding for encoding in names[::-1]}
+    found = chardet.detect_all(data, True, max_bytes=len(data), include_encodings=names)
+    if found[0]["encoding"] is None:
+        kind = re.sub(r"application/(x-|vnd.)?", "", found[0]["mime_type"] or "")
+        raise _not_a_table(source, f"an archive or other binary file ({kind})")
+    odds = {data.decode(str(f["encoding"]), "replace"): f["confidence"] for f in found[::-1]}
+    readings = {data.decode(name, "replace"): name for name in names[::-1]}
     ranked = sorted(readings, key=lambda text: -odds.get(text, 0))
-    if odds.get(ranked[0], 0) > max(LEAD * odds.get(ranked[1], 0), 0.01):
+    if "\ufffd" not in ranked[0] and odds.get(ranked[0], 0) > max(
+        LEAD * odds.get(ranked[1], 0), 0.01
+    ):
         return readings[ranked[0]]
-    choices = [Choice(readings[text], readings[text], preview([text])) for text in ranked[:4]]
-    raise Question(f"{name} is not in UTF-8, and its encoding is in doubt.", "encoding", choices)
+    samples = ([word for word in text[:BLOCK].split() if not word.isascii()] for text in ranked[:4])
+    choices = [
+        Choice(readings[t], readings[t], preview(s)) for t, s in zip(ranked, samples, strict=False)
+    ]
+    raise Question(
+        f"{source.name} is not in UTF-8, and its encoding is in doubt.", "encoding", choices
+    )
 
 
-def split(texts: Iterator[str], limit: int) -> Iterator[list[str]]:
+def _split(texts: Iterator[str], limit: int) -> Iterator[list[str]]:
     """Cut at the kind of line end that comes first, so that a stray CR adds no row.
 
     A line that passes `limit` is given at once, as its marked start, and its rest is dropped.

@@ -2,84 +2,106 @@
 
 import json
 import re
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
+from .. import limits
 from ..errors import InputError, LimitError
-from .rows import MARK, Fault, Row
+from . import header
+from .faults import Fault
+from .source import MARK, Layout, Row, Source, chunks, preview
 
 JSON_CHARACTERS = 100_000_000  # of a document, which is parsed whole, unlike JSON Lines
 _LABEL = re.compile(r"(?<!\S)__label__(\S+)\s*")
+_parse = json.JSONDecoder(strict=False).decode
 
 
-def record(line: str) -> dict[str, Any]:
-    """One line of JSON Lines. A line that is not JSON comes back marked."""
+def is_json(source: Source, first: str) -> bool:
+    if source.suffix in (".json", ".jsonl", ".ndjson"):
+        return True
+    return bool(re.match(r'[\[{]$|\[ *{ *("|$)|{ *"[^"]*" *:', first))
+
+
+def lay_out_json(source: Source, blocks: Iterator[list[str]], first: str) -> Layout:
+    """JSON Lines, or a document that is or wraps a list. The first rows' keys are the columns."""
+    is_document = first.startswith("[") or MARK in (record := _record(first))
+    if not is_document and _lists(source, record):
+        sample, blocks = source.peek(blocks, 2)
+        is_document = sum(map(bool, sample)) == 1
+    if is_document:
+        parsed = chunks(map(_fields, _document(source, blocks)), 2000)
+    else:
+        parsed = (list(map(_record, block)) for block in blocks)
+    head, parsed = source.peek(parsed)
+    pairs = [pair for item in head for pair in item.items() if pair[0] != MARK]
+    keys = list(dict(pairs)) or ["text"]
+    limits.check(f"keys in {source.name}", len(keys), header.COLUMNS)
+    nested = frozenset(key for key, value in pairs if isinstance(value, list | dict))
+
+    def rows(items: list[dict[str, Any]]) -> list[Row]:
+        for late in sorted(set().union(*items) - {*keys, MARK})[:1]:
+            source.note(f'"{late}" is in none of the first rows, and is left out.')
+        return [[x[MARK]] if MARK in x else [_cell(x.get(key)) for key in keys] for x in items]
+
+    return Layout(map(rows, parsed), rows(head), keys, nested=nested)
+
+
+def _record(line: str) -> dict[str, Any]:
     try:
-        return fields(json.loads(line, strict=False)) if line.strip() else {}
+        return _fields(_parse(line)) if line.strip() else {}
     except (ValueError, RecursionError):
         return {MARK: line + Fault.BAD_JSON.mark}
 
 
-def fields(value: object) -> dict[str, Any]:
+def _fields(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {"text": value}
 
 
-def document(name: str, blocks: Iterable[list[str]]) -> Any:
-    parts, size = [], 0
-    for block in blocks:
-        parts.append("\n".join(block))
-        size += len(parts[-1]) + 1
-        if size > JSON_CHARACTERS or Fault.TOO_LONG.mark in parts[-1]:
-            raise LimitError(f"{name} is too long for one JSON document. Give one object a line.")
-    try:
-        return json.loads("\n".join(parts), strict=False)
-    except json.JSONDecodeError as error:
-        raise InputError(f"{name} line {error.lineno} {Fault.BAD_JSON.message}") from None
-    except (ValueError, RecursionError):
-        raise InputError(f"{name} holds a value too large to read.") from None
-
-
-def lists(value: dict[str, Any], column: str | None) -> dict[str, list[Any]]:
-    """The lists of rows that an object wraps. One that has the text is itself a row."""
-    if isinstance(value.get(column or "text"), str):
-        return {}
-    kinds = dict if any(isinstance(item, str) for item in value.values()) else (dict, str)
-    return {k: v for k, v in value.items() if isinstance(v, list) and v and isinstance(v[0], kinds)}
-
-
-def json_rows(name: str, blocks: Iterable[list[dict[str, Any]]], keys: Row) -> Iterator[list[Row]]:
-    known = {*keys, MARK}
-    for block in blocks:
-        if late := set().union(*block) - known:
-            warnings.warn(
-                f'{name}: "{min(late)}" is in none of the first rows, and is left out.',
-                stacklevel=1,
-            )
-            known |= late
-        yield [
-            [item[MARK], *[""] * len(keys[1:])]
-            if MARK in item
-            else [cell(item.get(k)) for k in keys]
-            for item in block
-        ]
-
-
-def cell(value: object) -> str:
+def _cell(value: object) -> str:
     if isinstance(value, str):
         return value
     # pandas writes an empty cell as NaN, the one value that differs from itself.
     return "" if value is None or value != value else json.dumps(value, ensure_ascii=False)
 
 
+def _document(source: Source, blocks: Iterator[list[str]]) -> list[Any]:
+    text = ""
+    for block in blocks:
+        text += "\n".join(block) + "\n"
+        if len(text) > JSON_CHARACTERS or block[-1].endswith(Fault.TOO_LONG.mark):
+            raise LimitError(f"{source.name} is too long to parse whole. Give one object a line.")
+    try:
+        value = _parse(text)
+    except (ValueError, RecursionError) as error:
+        line = getattr(error, "lineno", 1)
+        raise InputError(f"{source.name} line {line} {Fault.BAD_JSON.message}") from None
+    if isinstance(value, dict) and (found := _lists(source, value)):
+        samples = {key: preview(map(_cell, _fields(value[key][0]).values())) for key in found}
+        return value[header.choose_part(source, "list", samples, found)]
+    return value if isinstance(value, list) else [value]
+
+
+def _lists(source: Source, value: dict[str, Any]) -> list[str]:
+    """The keys of the lists of rows that an object wraps. One that has the text is itself a row."""
+    if isinstance(value.get(source.wanted[0].chosen or "text"), str):
+        return []
+    kinds = dict if any(isinstance(item, str) for item in value.values()) else (dict, str)
+    return [k for k, v in value.items() if isinstance(v, list) and v and isinstance(v[0], kinds)]
+
+
 def is_fasttext(lines: list[str]) -> bool:
     """Whether the first line and most others begin or end with a label."""
-    ends = [line.split(None, 1)[0] + " " + line.rsplit(None, 1)[-1] for line in lines]
-    labelled = [bool(_LABEL.search(pair)) for pair in ends]
-    return any(labelled[:1]) and 2 * sum(labelled) > len(labelled)
+    ends = (line.split(None, 1)[:1] + line.rsplit(None, 1)[-1:] for line in lines)
+    labelled = [any(map(_LABEL.match, words)) for words in ends]
+    return labelled[0] and 2 * sum(labelled) > len(labelled)
 
 
-def fasttext_row(line: str) -> Row:
-    """`[label, text]`. Several labels are given as a JSON list."""
-    labels = _LABEL.findall(line)
-    return [cell(labels) if labels[1:] else "".join(labels), _LABEL.sub("", line).strip()]
+def lay_out_fasttext(source: Source, blocks: Iterator[list[str]]) -> Layout:
+    """Several labels on a line are given as a JSON list."""
+
+    def row(line: str) -> Row:
+        labels = _LABEL.findall(line)
+        return [_cell(labels) if labels[1:] else "".join(labels), _LABEL.sub("", line).strip()]
+
+    sample, rows = source.peek(list(map(row, block)) for block in blocks)
+    return Layout(rows, sample, ["label", "text"])

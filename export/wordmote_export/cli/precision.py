@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from wordmote import InputError, shell
-from wordmote.output import check_output
+from wordmote.output import PAGES, check_output
 from wordmote.reading import Reading, add_flags
 from wordmote_export.cli.vectors import add_source
 
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> None:
     from wordmote_export.sources import read_vectors
     from wordmote_export.sources.download import local_file
 
-    check_output(args.output, [local_file(args.source), args.pairs])
+    check_output(args.output, [local_file(args.source), args.pairs], suffixes=PAGES)
     scored = [] if args.pairs is None else read_pairs(args.pairs, Reading.from_args(args))
     words, table = read_vectors(args.source, args.words)
     pairs = known_pairs(scored, set(words)) if scored else []

@@ -2,12 +2,13 @@
 
 import argparse
 import re
-from pathlib import Path
 from typing import Any
 
 import wordmote
 from wordmote import limits, output, shell
+from wordmote.bundle import shipped
 from wordmote.reading import Reading, add_flags
+from wordmote.tables import open_table, text_column
 from wordmote_export.cli.arguments import code_shape, seed
 from wordmote_export.training.options import KINDS, Options
 
@@ -52,8 +53,9 @@ def add_parser(subparsers: Any) -> None:
 def run(args: argparse.Namespace) -> None:
     from wordmote_export.sources.download import local_file
 
-    vectors = args.vectors and local_file(args.vectors)
-    output.check_output(args.output, [*args.data, args.dev, vectors, args.same_words])
+    vectors = local_file(args.vectors) if args.vectors else shipped("glove.mote")
+    inputs = [*args.data, args.dev, vectors, args.same_words]
+    output.check_output(args.output, inputs, size=args.max_size)
     from wordmote.examples import read_examples
     from wordmote_export.training.trainer import train
 
@@ -64,12 +66,17 @@ def run(args: argparse.Namespace) -> None:
         shell.tell(note)
     shell.tell(f"Training on {len(examples.texts):,} rows of {len(set(examples.labels))} labels.")
     chosen = {name: getattr(args, name) for name in Options.__dataclass_fields__}
-    groups = Path(args.same_words).read_text("utf-8-sig", "replace") if args.same_words else ""
-    chosen["same_words"] = [line.split() for line in groups.lower().splitlines()]
+    chosen["same_words"] = _groups(args.same_words, reading) if args.same_words else []
     report = train(examples, args.output, Options(**chosen), dev, shell.tell)
     _show_size(wordmote.describe(args.output))
     for line in report.lines():
         print(shell.printable(line))
+
+
+def _groups(path: str, reading: Reading) -> list[list[str]]:
+    with open_table(path, [], reading, plain=True) as table:
+        table.position(text_column())
+        return [line.lower().split() for _, (line,) in table]
 
 
 def _size(text: str) -> int:
