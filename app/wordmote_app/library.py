@@ -18,7 +18,7 @@ Loaded = Classifier | Vectors
 
 
 def natural_role(bundle: Bundle) -> str:
-    return "classifier" if "model" in bundle.manifest else "vectors"
+    return "classifier" if bundle.manifest.labels else "vectors"
 
 
 class Library(EventDispatcher):

@@ -8,8 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from benchmarks import datasets
-from wordmote import text
-from wordmote_export import writer
+from wordmote import text, writer
 
 from .setting import Setting, show
 

@@ -1,6 +1,7 @@
 """IMDB test accuracy of one LSTM, with its word table coded, product-quantised, pruned or whole."""
 
 from dataclasses import replace
+from itertools import islice
 
 import torch
 
@@ -26,7 +27,7 @@ def run(setting: Setting) -> None:
     train, test = (read_examples(split_path(setting.data, f"imdb/{s}")) for s in ("train", "test"))
     torch.manual_seed(0)
     training = Run(train, None, OPTIONS)
-    training.words = replace(training.words, words=training.words.words[:WORDS])
+    training.words = replace(training.words, rows=dict(islice(training.words.rows.items(), WORDS)))
     training.options = replace(OPTIONS, max_size=10**7)  # so that every shape keeps every word
     network = training.trained("lstm", training.schedule, "training").network
     table = training.table(network)
@@ -38,7 +39,7 @@ def run(setting: Setting) -> None:
         return [name, f"{100 * accuracy:.2f}", f"{path.stat().st_size:,}"]
 
     # No bundle holds a float table, so those rows are scored in torch and have no file size.
-    encoded = prepare(test, None, training.recipe.labels, training.words, training.random).data
+    encoded = prepare(test, None, training.declared.labels, training.words, training.random).data
 
     def pruned(share: float) -> list[str]:
         least = table.abs().flatten().sort().values[int(share * table.numel())]
@@ -54,7 +55,7 @@ def run(setting: Setting) -> None:
     for books, size in SHAPES:
         plan = replace(training.plans["lstm"], books=books, size=size)
         rows.append(written(f"codes {books}x{size}", training.compressed(network, plan)))
-    show([f"Table of {len(training.words.words):,} words", "Accuracy", "File, bytes"], rows)
+    show([f"Table of {len(training.words.rows):,} words", "Accuracy", "File, bytes"], rows)
 
 
 def quantised(table: torch.Tensor, books: int) -> CodedTable:

@@ -5,8 +5,8 @@ import timeit
 from itertools import pairwise
 from typing import Any
 
+from wordmote import writer
 from wordmote.crt import Basis
-from wordmote_export import writer
 from wordmote_export.sources import read_vectors
 
 from .setting import Setting, show

@@ -1,24 +1,43 @@
 """Offline text classification and word arithmetic from one small file."""
 
-from .classifier import Classifier, load
-from .description import describe
-from .errors import BundleError, InputError, LimitError, MissingExtraError, WordmoteError
-from .fixed import Vector
-from .prediction import Prediction, Reason
-from .vectors import Vectors, load_vectors
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = [
-    "BundleError",
-    "Classifier",
-    "InputError",
-    "LimitError",
-    "MissingExtraError",
-    "Prediction",
-    "Reason",
-    "Vector",
-    "Vectors",
-    "WordmoteError",
-    "describe",
-    "load",
-    "load_vectors",
-]
+if TYPE_CHECKING:
+    from .classifier import Classifier as Classifier
+    from .classifier import load as load
+    from .description import describe as describe
+    from .errors import BundleError as BundleError
+    from .errors import InputError as InputError
+    from .errors import LimitError as LimitError
+    from .errors import MissingExtraError as MissingExtraError
+    from .errors import WordmoteError as WordmoteError
+    from .fixed import Vector as Vector
+    from .prediction import Answers as Answers
+    from .prediction import Prediction as Prediction
+    from .prediction import Reason as Reason
+    from .vectors import Vectors as Vectors
+    from .vectors import load_vectors as load_vectors
+
+# A module is imported when one of its names is first used, so a program pays only for those.
+_NAMES = {
+    "classifier": "Classifier load",
+    "description": "describe",
+    "errors": "BundleError InputError LimitError MissingExtraError WordmoteError",
+    "fixed": "Vector",
+    "prediction": "Answers Prediction Reason",
+    "vectors": "Vectors load_vectors",
+}
+_MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_MODULES)
+
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'wordmote' has no attribute '{name}'")
+        value = globals()[name] = getattr(import_module(f".{_MODULES[name]}", __name__), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return __all__

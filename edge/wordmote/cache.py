@@ -1,7 +1,15 @@
-"""A bounded cache whose hits cost one dictionary lookup and no Python call."""
+"""Caches whose hits cost no Python call: one by key, and one of rows by number."""
 
+from __future__ import annotations
+
+from _thread import allocate_lock
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -22,3 +30,41 @@ class Cache(dict[Key, Value]):
                 self.clear()
             self[key] = value
         return value
+
+
+class RowCache:
+    """A matrix of `count` rows, each worked out by `compute(numbers)` when it is first taken."""
+
+    def __init__(self, compute: Callable[[NDArray[np.intp]], NDArray[Any]], count: int) -> None:
+        self._compute = compute
+        self._slots = np.zeros(count, np.int32)  # slot 0 stands for "not yet"
+        self._store: NDArray[Any] = np.empty((0, 0), np.uint8)
+        self._used = 1
+        self._lock = allocate_lock()
+
+    def take(self, numbers: NDArray[Any], axis: Literal[0] = 0) -> NDArray[Any]:
+        slots = self._slots.take(numbers)
+        if np.count_nonzero(slots) == slots.size:
+            return self._store.take(slots, axis)
+        # Nobody waits for the lock, so a process that was forked while it was held goes on.
+        if not self._lock.acquire(False):
+            return self._compute(numbers.astype(np.intp).ravel()).reshape(*numbers.shape, -1)
+        try:
+            self._fill(numbers[slots == 0])
+        finally:
+            self._lock.release()
+        return self._store.take(self._slots.take(numbers), axis)
+
+    def _fill(self, missing: NDArray[Any]) -> None:
+        if len(missing) > 64:
+            is_missing = np.zeros(len(self._slots), np.bool_)
+            is_missing[missing] = True
+            missing = is_missing.nonzero()[0]
+        rows = self._compute(missing.astype(np.intp))
+        start, stop = self._used, self._used + len(rows)
+        if stop > len(self._store):
+            store = np.empty((2 * stop, rows.shape[1]), rows.dtype)
+            store[:start] = self._store[:start] if start > 1 else 0
+            self._store = store
+        self._store[start:stop], self._used = rows, stop
+        self._slots[missing] = np.arange(start, stop, dtype=np.int32)

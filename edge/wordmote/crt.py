@@ -3,19 +3,30 @@
 Residues are centred: modulus m holds the values from -(m // 2) to m // 2. Sums, differences and
 products of encoded integers then encode the element-wise results, as long as each one stays in
 that range. Keeping it there is the caller's job.
+
+In arrays, an integer is a row of limbs: its digits in base 2**16, the lowest first, each held in 32
+bits. Adding rows adds the integers with no carry to pass on, and such a sum decodes as it is.
 """
+
+from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import zip_longest
 from math import gcd, prod
 from operator import mul
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-SPARE_BYTES = 4  # a sum of up to 2**32 integers decodes without being reduced first
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    Limbs = NDArray[np.uint32]
+    Values = NDArray[np.float64]
+
+RADIX = 2**16  # also the most integers whose limbs can be added
+EXACT = 2**52  # below this, float64 adds and multiplies whole numbers exactly
 LARGEST_TABLE = 4_000_000  # numbers; a small file must not be able to ask for much memory
 
 
@@ -33,10 +44,10 @@ class Basis:
         # The magnitude that every dimension can hold.
         self.capacity = min(self.moduli) // 2 - max(map(abs, self.centres), default=0)
         self.width = (self.product.bit_length() + 7) // 8  # bytes of a reduced integer
-        self.padded_width = self.width + -self.width % 4 + SPARE_BYTES
+        self._padded = self.width + -self.width % 8
 
     @classmethod
-    def smallest(cls, bounds: Sequence[int], centres: Iterable[int] = ()) -> "Basis":
+    def smallest(cls, bounds: Sequence[int], centres: Iterable[int] = ()) -> Basis:
         """Small moduli such that dimension i holds values up to bounds[i] from its centre."""
         moduli = [0] * len(bounds)
         product, modulus = 1, 3
@@ -49,7 +60,7 @@ class Basis:
         return cls(moduli, centres)
 
     @staticmethod
-    def holding(bound: int, dimensions: int) -> "Basis":
+    def holding(bound: int, dimensions: int) -> Basis:
         """A basis, from a short shared ladder, whose every dimension holds `bound`."""
         bits = bound.bit_length()
         return _rung(bits + bits % 2, dimensions)
@@ -57,33 +68,71 @@ class Basis:
     def encode(self, values: Iterable[int]) -> int:
         return int(sum(map(mul, values, self._units))) % self.product
 
+    def encode_rows(self, values: NDArray[Any]) -> NDArray[np.uint8]:
+        """The integer of each row of whole numbers, as `width` little-endian bytes."""
+        count = len(self.moduli)
+        if max(self.moduli) * count * RADIX < EXACT and count * self.width < LARGEST_TABLE:
+            residues = values.astype(np.int64) % np.array(self.moduli, np.int64)
+            sums = residues.astype(np.float64).dot(self._unit_limbs).astype(np.uint64)
+            return self._bytes([joined(limbs) % self.product for limbs in sums])
+        return self._bytes([self.encode(map(int, row)) for row in values.tolist()])
+
+    def limbs(self, integers: NDArray[np.uint8]) -> Limbs:
+        """Rows of little-endian bytes as rows of limbs."""
+        padded = np.zeros((len(integers), self._padded), np.uint8)
+        padded[:, : self.width] = integers
+        return padded.view("<u2").astype(np.uint32)
+
     def decode(self, integer: int) -> list[int]:
         """The exact values, however wide the moduli are."""
-        if self._limb_table is None:
+        if not self.addends:
             ranges = zip_longest(self.moduli, self.centres, fillvalue=0)
             return [(integer - c + m // 2) % m - m // 2 + c for m, c in ranges]
         return self.decode_floats(integer).astype(np.int64).tolist()
 
-    def decode_floats(self, integer: int) -> NDArray[np.float64]:
-        data = (integer % self.product).to_bytes(self.padded_width, "little")
-        return self.decode_rows(np.frombuffer(data, np.uint8))
+    def decode_floats(self, integer: int) -> Values:
+        data = (integer % self.product).to_bytes(self._padded, "little")
+        if self._wide_places is not None:
+            return self._reduced(np.frombuffer(data, "<u4"), self._wide_places)[0]
+        return self.decode_rows(np.frombuffer(data, "<u2")[None], 1)[0]
 
-    def decode_rows(self, rows: NDArray[np.uint8]) -> NDArray[np.float64]:
-        """Decode little-endian integers of `padded_width` bytes, which lie along the last axis."""
-        if self._limb_table is None:
-            flat = rows.reshape(-1, self.padded_width)
-            values = [self.decode(int.from_bytes(row.tobytes(), "little")) for row in flat]
-            return np.array(values, np.float64).reshape(*rows.shape[:-1], len(self.moduli))
-        limb, table, moduli = self._limb_table
-        sums = rows.view(limb).astype(np.float64).dot(table)
-        multiples = np.rint((sums - self._centres if self.centres else sums) / moduli)
-        multiples *= moduli
-        sums -= multiples
-        return sums
+    def decode_rows(self, limbs: NDArray[Any], addends: int) -> Values:
+        """Decode rows of limbs, each the sum of at most `addends` reduced integers."""
+        if addends <= self.addends:
+            return self._reduced(limbs, self._places)
+        return np.array([self.decode(joined(row)) for row in limbs], np.float64)
 
     @cached_property
-    def _centres(self) -> NDArray[np.float64]:
-        return np.array(self.centres, np.float64)
+    def addends(self) -> int:
+        """How many integers can be added and still decode in one product: none if it is too big."""
+        if max(self.moduli) >= 2**31 or self._padded * len(self.moduli) > 2 * LARGEST_TABLE:
+            return 0
+        return min(self._largest_limb(self._places) // RADIX, RADIX)
+
+    def _reduced(self, limbs: NDArray[Any], places: Values) -> Values:
+        """Limbs times their places are congruent to the integer, and below EXACT.
+
+        So the product is exact, and so is the choice of the nearest multiple of an odd modulus.
+        """
+        moduli, centres = self._ranges
+        sums = limbs.astype(np.float64).dot(places)
+        multiples = (sums - centres if self.centres else sums) / moduli
+        np.rint(multiples, multiples)
+        multiples *= moduli
+        return np.subtract(sums, multiples, multiples)
+
+    def _largest_limb(self, places: Values) -> int:
+        # No limb is negative, so a column's positive or negative entries bound any partial sum.
+        reach = (np.abs(places).sum(axis=0) + np.abs(places.sum(axis=0))).max() // 2
+        return (EXACT - max(map(abs, self.centres), default=0)) // int(reach)
+
+    def _bytes(self, integers: list[int]) -> NDArray[np.uint8]:
+        data = b"".join([integer.to_bytes(self.width, "little") for integer in integers])
+        return np.frombuffer(data, np.uint8).reshape(-1, self.width)
+
+    @cached_property
+    def _ranges(self) -> tuple[Values, Values]:
+        return np.array([self.moduli], np.float64), np.array([self.centres], np.float64)
 
     @cached_property
     def _units(self) -> list[int]:
@@ -92,30 +141,31 @@ class Basis:
         return [c * pow(c % m, -1, m) for c, m in zip(cofactors, self.moduli, strict=True)]
 
     @cached_property
-    def _limb_table(self) -> tuple[np.dtype[Any], NDArray[np.float64], NDArray[np.float64]] | None:
-        """Each limb's place value modulo each modulus, or None if the moduli are too large.
+    def _unit_limbs(self) -> Values:
+        return self.limbs(self._bytes(self._units)).astype(np.float64)
 
-        An integer's limbs times this table are congruent to the integer. Below 2**52 that product
-        is exact in float64, and so is the choice of the nearest multiple of an odd modulus. The
-        widest limbs that stay below it give the smallest table, and so the fastest product.
-        """
-        if max(self.moduli) >= 2**31:  # squares would pass int64
-            return None
-        moduli = np.array(self.moduli, np.int64)
-        for size in (4, 2, 1):
-            count, radix = self.padded_width // size, 256**size
-            if count * len(moduli) > LARGEST_TABLE:
-                break
-            table, step = np.ones((1, len(moduli)), np.int64), np.int64(radix) % moduli
-            while len(table) < count:
-                table = np.vstack([table, table[: count - len(table)] * step % moduli])
-                step = step * step % moduli
-            table -= moduli * (table > moduli // 2)
-            # No limb is negative, so a column's positive or negative entries bound any partial sum.
-            reach = (np.abs(table).sum(axis=0) + np.abs(table.sum(axis=0))).max() // 2
-            if int(reach) * radix + max(map(abs, self.centres), default=0) < 2**52:
-                return np.dtype(f"<u{size}"), table.astype(np.float64), moduli.astype(np.float64)
+    @cached_property
+    def _places(self) -> Values:
+        """Each limb's place value modulo each modulus, centred."""
+        moduli, count = np.array(self.moduli, np.int64), self._padded // 2
+        places, step = np.ones((1, len(moduli)), np.int64), np.int64(RADIX) % moduli
+        while len(places) < count:
+            places = np.concatenate([places, places[: count - len(places)] * step % moduli])
+            step = step * step % moduli
+        return ((places + moduli // 2) % moduli - moduli // 2).astype(np.float64)
+
+    @cached_property
+    def _wide_places(self) -> Values | None:
+        """Half the table, for a reduced integer's limbs in pairs, if that stays exact."""
+        if self.addends and self._largest_limb(self._places[::2]) >= RADIX**2:
+            return self._places[::2].copy()
         return None
+
+
+def joined(limbs: NDArray[Any]) -> int:
+    """The integer that a row of limbs stands for, however far each has grown."""
+    step = limbs.itemsize // 2  # limbs this far apart do not overlap
+    return sum([int.from_bytes(limbs[i::step].tobytes(), "little") << 16 * i for i in range(step)])
 
 
 @lru_cache(maxsize=12)

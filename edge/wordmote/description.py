@@ -3,8 +3,8 @@
 from typing import Any
 
 from .bundle import Bundle, StrPath, shipped
-from .classifier import Classifier
-from .lookup import Lookup
+from .models import read_model
+from .table import Table
 from .vocabulary import Vocabulary
 
 
@@ -12,22 +12,23 @@ def describe(path: StrPath | None = None) -> dict[str, Any]:
     """Check every byte of a bundle, and return its facts. The default is the shipped classifier."""
     bundle = Bundle(shipped("sentiment.mote") if path is None else path)
     bundle.verify()
-    lookup = Lookup(bundle)
-    facts = {
+    table, manifest = Table(bundle), bundle.manifest
+    facts: dict[str, Any] = {
         "path": bundle.path,
-        "format": bundle.manifest["format"],
+        "format": manifest.format,
         "size": bundle.size,
         "parts": bundle.parts(),
         "words": len(Vocabulary(bundle)),
-        "dimensions": lookup.dimensions,
-        "precision": lookup.precision,
-        "codes": f"{lookup.books}x{1 << lookup.bits}" if lookup.books else None,
-        "integer_bytes": lookup.storage.width,
+        "hashed_words": manifest.vocabulary.hashed or None,
+        "dimensions": table.dimensions,
+        "precision": table.precision,
+        "codes": f"{table.books}x{1 << table.bits}" if table.books else None,
+        "integer_bytes": table.basis.width,
     }
-    if "model" in bundle.manifest:
-        classifier = Classifier(bundle)
-        facts["model"] = bundle.manifest["model"]["kind"]
-        facts["labels"] = classifier.labels
-        facts["out_of_scope"] = classifier.out_of_scope
-        facts["backend"] = classifier.backend
-    return facts | {"provenance": bundle.manifest.get("provenance")}
+    if model := manifest.model:
+        facts["model"] = read_model(bundle).encoder.kind
+        if model.labels:
+            facts["labels"] = list(model.labels)
+            facts["out_of_scope"] = model.out_of_scope
+            facts["multi_label"] = model.multi_label
+    return facts | {"provenance": manifest.provenance}

@@ -1,13 +1,11 @@
 """Each word's effect on a label, found by leaving the word out."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from . import text as tokeniser
-from .backends import Backend
-from .query import Query
+from . import text as rules
+from .models.encoder import Floats
+from .tokens import Tokeniser
 
 PASSAGE = 48  # words; a longer text is explained a passage at a time, so time stays linear
 
@@ -22,21 +20,19 @@ class WordEffect(NamedTuple):
     known: bool
 
 
-def explain(text: str, label: int, query: Query, backend: Backend) -> list[WordEffect]:
-    words = list(tokeniser.words(text, query))
+def explain(
+    text: str, tokeniser: Tokeniser, log_odds: Callable[[list[str]], Floats]
+) -> list[WordEffect]:
+    words = list(rules.words(text, tokeniser))
     passages = -(-len(words) // PASSAGE)
     effects: list[float] = []
     for i in range(passages):
         passage = words[i * len(words) // passages : (i + 1) * len(words) // passages]
-        lengths = [len(found) for _, _, found in passage]
-        tokens = [token for _, _, found in passage for token in found]
-        odds = _log_odds(backend.logits(*query.leaving_out(tokens, lengths)), label)
+        first, last = passage[0][0], passage[-1][1]
+        without = [f"{text[first:start]} {text[end:last]}" for start, end, _ in passage]
+        odds = log_odds([text[first:last], *without])
         effects += (odds[0] - odds[1:]).tolist()
     return [
-        WordEffect(text[start:end], start, end, effect, not any(map(query.is_unknown, tokens)))
+        WordEffect(text[start:end], start, end, effect, not any(map(tokeniser.is_unknown, tokens)))
         for (start, end, tokens), effect in zip(words, effects, strict=True)
     ]
-
-
-def _log_odds(logits: NDArray[np.float32], label: int) -> NDArray[np.float32]:
-    return logits[:, label] - np.logaddexp.reduce(np.delete(logits, label, axis=1), axis=1)

@@ -13,15 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .errors import InputError
-from .lookup import Lookup
+from .table import Table, runs, sum_codewords
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
 
 LENGTHS = "lengths"  # an optional part of a bundle: `length_levels` of every word, deflated
 LEVELS_AN_OCTAVE = 16
-ROWS_AT_ONCE = 256
-CANDIDATES_AT_ONCE = 16
 
 
 def length_levels(rows: NDArray[Any]) -> NDArray[np.uint16]:
@@ -31,8 +29,8 @@ def length_levels(rows: NDArray[Any]) -> NDArray[np.uint16]:
 
 
 class Scanner:
-    def __init__(self, lookup: Lookup, words: int) -> None:
-        self._lookup = lookup
+    def __init__(self, table: Table, words: int) -> None:
+        self._table = table
         self._words = words
 
     def nearest(self, query: Floats, k: int, skip: set[int]) -> list[tuple[int, float]]:
@@ -42,14 +40,14 @@ class Scanner:
         query = query / np.abs(query).max()  # or its square could leave the range of a float
         query /= np.linalg.norm(query)
         wanted = min(k + len(skip), self._words)
-        rows, cosines = self._by_codes(query, wanted) if self._lookup.books else self._all(query)
+        rows, cosines = self._by_codes(query, wanted) if self._table.books else self._all(query)
         close = np.flatnonzero(cosines >= np.partition(cosines, -wanted)[-wanted])
         best = close[np.lexsort((rows[close], -cosines[close]))[:wanted]]
         found = zip(rows[best].tolist(), cosines[best].tolist(), strict=True)
         return [(row, cosine) for row, cosine in found if row not in skip][:k]
 
     def _all(self, query: Floats) -> tuple[Rows, Floats]:
-        cosines = [_cosines(self._lookup.fixed_rows(*run), query) for run in self._runs()]
+        cosines = [_cosines(self._table.values(run), query) for run in self._runs()]
         return np.arange(self._words, dtype=np.intp), np.concatenate(cosines)
 
     def _by_codes(self, query: Floats, wanted: int) -> tuple[Rows, Floats]:
@@ -64,7 +62,7 @@ class Scanner:
 
     def _ceilings(self, query: Floats) -> NDArray[np.float32]:
         """For each row, a number that its cosine does not pass."""
-        dots = self._lookup.codebooks @ query
+        dots = (self._codewords @ query).reshape(self._table.books, -1)
         # Rounded up to a step at which no sum can leave 16 bits, they halve the tables' size.
         step = max(np.abs(dots).max(axis=1).sum(), 1.0) / (2**15 - 1 - 2 * len(dots))
         steps = (np.floor(dots / step) + 1).astype(np.int16)
@@ -75,57 +73,53 @@ class Scanner:
         return np.maximum(totals, 0) * np.float32(step * 1.00001) * self._inverse_lengths
 
     def _exact(self, rows: Rows, query: Floats) -> Floats:
-        bits, books = self._lookup.bits, np.arange(self._lookup.books, dtype=np.intp)[:, None]
-        group, place = np.divmod(books, 16 // bits)
+        numbers = self._table.codes(rows) + self._table.firsts
         cosines = np.empty(len(rows), np.float64)
-        for start in range(0, len(rows), CANDIDATES_AT_ONCE):
-            part = slice(start, start + CANDIDATES_AT_ONCE)
-            codes = self._keys[group, rows[part]] >> place * bits & (1 << bits) - 1
-            values = self._codewords[books, codes].sum(axis=0, dtype=np.float64)
-            cosines[part] = _cosines(values, query)
+        for run in runs(len(rows), self._table.books * self._table.dimensions):
+            values = sum_codewords(self._small_codewords, numbers[run])
+            cosines[run] = _cosines(values.astype(np.float64), query)
         return cosines
 
     @cached_property
-    def _codewords(self) -> NDArray[Any]:
-        """The codebooks in the narrowest type that holds them, which is the fastest to read."""
-        codebooks = self._lookup.codebooks
-        largest = int(max(codebooks.max(), -codebooks.min()))
-        return codebooks.astype(np.min_scalar_type(-largest - 1)) if largest < 2**31 else codebooks
+    def _codewords(self) -> Floats:
+        return self._table.codewords()
 
-    def _runs(self) -> Iterator[tuple[int, int]]:
-        for start in range(0, self._words, ROWS_AT_ONCE):
-            yield start, min(start + ROWS_AT_ONCE, self._words)
+    @cached_property
+    def _small_codewords(self) -> NDArray[Any]:
+        """In the narrowest type that holds them and any word, which is the fastest to add."""
+        largest = max(int(np.abs(self._codewords).max()), self._table.bound)
+        return self._codewords.astype(np.min_scalar_type(-min(largest, 2**62) - 1))
+
+    def _runs(self) -> Iterator[Rows]:
+        rows = np.arange(self._words, dtype=np.intp)
+        return (rows[run] for run in runs(self._words, self._table.dimensions))
 
     @cached_property
     def _groups(self) -> list[slice]:
         """The books that share a key."""
-        count = 16 // self._lookup.bits
-        return [slice(first, first + count) for first in range(0, self._lookup.books, count)]
+        count = 16 // self._table.bits
+        return [slice(first, first + count) for first in range(0, self._table.books, count)]
 
     @cached_property
     def _keys(self) -> NDArray[np.uint16]:
         """The codes of each group of books as one number, the first book lowest: [groups, rows]."""
-        lookup, count = self._lookup, 16 // self._lookup.bits
+        bits, count = self._table.bits, 16 // self._table.bits
         keys = np.zeros((len(self._groups), self._words), np.uint16)
-        for start, stop in self._runs():
-            codes = lookup.code_rows(start, stop).T.astype(np.uint16)
+        for run in self._runs():
+            codes = self._table.codes(run).T
             for place in range(count):
                 part = codes[place::count]
-                keys[: len(part), start:stop] |= part << place * lookup.bits
+                keys[: len(part), run[0] : run[-1] + 1] |= part << place * bits
         return keys
 
     @cached_property
     def _inverse_lengths(self) -> NDArray[np.float32]:
         """No less than one over each row's length."""
-        bundle = self._lookup.bundle
+        bundle = self._table.bundle
         if LENGTHS in bundle:
-            data = bundle.inflate(LENGTHS, 2 * self._words)
-            if len(data) != 2 * self._words:
-                raise bundle.damaged("its lengths do not match its words")
-            levels = np.frombuffer(data, "<u2")
+            levels = bundle.inflated(LENGTHS, "<u2", self._words)
         else:
-            runs = (self._lookup.fixed_rows(*run) for run in self._runs())
-            levels = np.concatenate(list(map(length_levels, runs)))
+            levels = np.concatenate([length_levels(self._table.values(r)) for r in self._runs()])
         return np.exp2(levels.astype(np.float32) / np.float32(-LEVELS_AN_OCTAVE))
 
 

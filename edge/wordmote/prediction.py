@@ -1,13 +1,20 @@
-"""A classifier's answer."""
+"""A classifier's answers: a batch as columns, and one text's as an object."""
 
-from collections.abc import Callable, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
-from typing import Any
+from functools import cached_property
+from itertools import repeat
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import limits
+from .tokens import KNOWN
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 
 class Reason(StrEnum):
@@ -35,55 +42,125 @@ _MESSAGES = {
 }
 
 
+class Answers:
+    """The answers to some texts, as a list for each field. Iterating gives their `Prediction`s."""
+
+    def __init__(
+        self,
+        labels: list[str | None],
+        confidences: list[float],
+        reasons: list[Reason | None],
+        names: Sequence[str],
+        odds: NDArray[np.float32],
+        floor: float | None,
+        counts: NDArray[np.int32],
+        unknown: Callable[[int], list[str]],
+    ) -> None:
+        self.labels, self.confidences, self.reasons = labels, confidences, reasons
+        self.names = names  # of the columns of `scores`
+        self.unknown = unknown  # of the text at a position, worked out only when asked for
+        self._odds = odds  # in proportion to each text's probabilities
+        self._floor = floor  # if several labels may apply, the probability that each must reach
+        self._counts = counts
+
+    @cached_property
+    def scores(self) -> NDArray[np.float32]:
+        """The probabilities, [texts, names]. A text that can't be read has zeros."""
+        return self._odds * (np.array(self.confidences, np.float32) / self._odds.max(1))[:, None]
+
+    @property
+    def coverage(self) -> float:
+        """The share of the texts' words that the bundle knows."""
+        totals = self._counts[:, KNOWN:].sum(0, np.int64).tolist()
+        return totals[0] / max(sum(totals), 1)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __iter__(self) -> Iterator[Prediction]:
+        columns = self.labels, self.confidences, self.reasons
+        return map(Prediction, *columns, repeat(self), range(len(self.labels)))
+
+    def applying(self, position: int) -> list[str]:
+        """All the labels of one text, the likeliest first."""
+        label = self.labels[position]
+        if label is None or self._floor is None:
+            return [] if label is None else [label]
+        scores = self.scores[position].tolist()
+        found = [i for i, score in enumerate(scores) if score >= self._floor]
+        return [self.names[i] for i in sorted(found, key=scores.__getitem__, reverse=True)]
+
+    def columns(self) -> dict[str, list[Any]]:
+        """For a data frame: `pandas.DataFrame(answers.columns())`."""
+        found: dict[str, list[Any]] = {"label": self.labels, "confidence": self.confidences}
+        found["reason"] = [reason and reason.value for reason in self.reasons]
+        if self._floor is not None:
+            found["labels"] = list(map(self.applying, range(len(self))))
+        return found
+
+    def only(self, at: int) -> Answers:
+        """One text's answer, with no tie to the batch or the classifier."""
+        return Answers(
+            [self.labels[at]],
+            [self.confidences[at]],
+            [self.reasons[at]],
+            self.names,
+            self._odds[[at]],
+            self._floor,
+            self._counts[[at]],
+            [self.unknown(at)].__getitem__,
+        )
+
+
 class Prediction:
     """`label` is None when the classifier abstains, and `reason` then says why.
 
     `confidence` is the highest of `scores`. A text that can't be read at all has no scores, and a
-    confidence of 0. `scores` and `unknown` are worked out only when they are asked for.
+    confidence of 0.
     """
 
-    __slots__ = ("label", "confidence", "reason", "_labels", "_probabilities", "_unknown")
+    __slots__ = ("label", "confidence", "reason", "_answers", "_position")
 
     def __init__(
-        self,
-        label: str | None,
-        confidence: float,
-        labels: Sequence[str] = (),
-        probabilities: NDArray[np.floating[Any]] | Sequence[float] = (),
-        unknown: Callable[[], list[str]] = list,
-        reason: Reason | None = None,
+        self, label: str | None, confidence: float, reason: Reason | None, answers: Answers, at: int
     ) -> None:
         self.label = label
         self.confidence = confidence
         self.reason = reason
-        self._labels = labels
-        self._probabilities = probabilities
-        self._unknown = unknown
+        self._answers = answers
+        self._position = at
+
+    @property
+    def labels(self) -> list[str]:
+        """All the labels that apply: at most one, unless the bundle is multi-label."""
+        return self._answers.applying(self._position)
 
     @property
     def scores(self) -> dict[str, float]:
         """Each label's probability."""
-        return dict(zip(self._labels, map(float, self._probabilities), strict=True))
+        scores = self._answers.scores[self._position].tolist()
+        return dict(zip(self._answers.names, scores, strict=True)) if self.confidence else {}
 
     @property
     def unknown(self) -> list[str]:
         """The words that the bundle lacks."""
-        return self._unknown()
+        return self._answers.unknown(self._position)
 
     def top(self, k: int) -> list[tuple[str, float]]:
         """The k likeliest labels with their probabilities, likeliest first."""
         return sorted(self.scores.items(), key=lambda item: -item[1])[:k]
 
     def as_dict(self) -> dict[str, Any]:
-        fields = ("label", "confidence", "scores", "unknown", "reason")
+        fields = ["label", "confidence", "scores", "unknown", "reason"]
+        fields[1:1] = [] if self._answers._floor is None else ["labels"]
         return {field: getattr(self, field) for field in fields}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Prediction) and self.as_dict() == other.as_dict()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        scores = self._labels, list(self.scores.values())
-        return Prediction, (self.label, self.confidence, *scores, self.unknown.copy, self.reason)
+        alone = self._answers.only(self._position)
+        return Prediction, (self.label, self.confidence, self.reason, alone, 0)
 
     def __repr__(self) -> str:
         why = f", reason={self.reason.value!r}" if self.reason else ""

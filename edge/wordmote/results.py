@@ -41,9 +41,11 @@ def classify_file(
         told = set()
         for rows, numbers, faults in table.batches():
             texts = [row[position] for row in rows]
-            predictions = classifier.classify_many(texts)
+            predictions = classifier.classify_many(
+                "" if i in faults else t for i, t in enumerate(texts)
+            )
             for i, fault in faults.items():
-                predictions[i] = Prediction(None, 0.0, reason=fault)  # type: ignore[arg-type]
+                predictions[i].reason = fault  # type: ignore[assignment]
                 if fault not in told:
                     told.add(fault)
                     warnings.warn(f"{table.name} row {numbers[i]:,} {fault.message}", stacklevel=1)

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Protocol
 
-RULES = 1  # a bundle names the rules that it was trained with
 PLACEHOLDERS = {"url": "@url", "email": "@email", "mention": "@user"}
 
 # A stretch of text that a reader sees as one word or mark, such as "don't": start, end, tokens.
@@ -29,10 +28,11 @@ _PIECE = rf"""(?xi)
       | \#?{_LETTERS}(?:(?:-|{_APOSTROPHE}){_LETTERS})* )
   | (?P<mark> &\#?\w{{2,8}}; | \.{{2,}} | !+ | \?+ | -+ | \*+ | `` | '' | . )
 """
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Thai, Lao, kana and Chinese characters
 _MARKS = {"``": '"', "''": '"', "“": '"', "”": '"', "‘": "'", "’": "'", "`": "'"}
 _MARKS |= {"–": "--", "—": "--"}
 _NEGATED = "do does did is was were are has have had ca wo ai could would should need must"
-_RUN_TOGETHER = {
+RUN_TOGETHER = {
     **{f"{verb}nt": (verb, "n't") for verb in _NEGATED.split()},
     **{f"{word}s": (word, "'s") for word in ("that", "what", "there", "she", "he")},
     **{f"{word}re": (word, "'re") for word in ("you", "they")},
@@ -71,6 +71,29 @@ def chunk_words(chunk: str, known: Known) -> list[Word]:
         for piece in re.finditer(_PIECE, chunk)
         if (found := _piece(piece.lastgroup, piece[0], known))
     ]
+
+
+def is_plain(chunk: str) -> bool:
+    """Whether a chunk is one token, its lower case, in any vocabulary that has that word."""
+    return chunk.isalpha() and chunk.isascii() and chunk.lower() not in RUN_TOGETHER
+
+
+def own_words(token: str) -> list[str]:
+    """What training may learn of a token that the word list lacks, and so what is looked up.
+
+    A number gives only its rough length, and a script without spaces gives its characters.
+    """
+    if not is_word(token):
+        return []
+    if re.fullmatch(r"[\d.,:/]+", token):
+        return [f"@{min((sum(map(str.isdecimal, token)) + 1) // 2, 4)}"]
+    masked = re.sub(r"\d{3,}", "@", token)
+    return [masked] if masked.isascii() else re.findall(f"[{_UNSPACED}]|[^{_UNSPACED}]+", masked)
+
+
+def is_word(token: str) -> bool:
+    """Whether a token is ground for an answer, as punctuation and an address are not."""
+    return token[0] != "@" and (any(map(str.isalnum, token)) or is_emoji(token))
 
 
 def is_emoji(token: str) -> bool:
@@ -132,8 +155,8 @@ def _word(typed: str, known: Known) -> tuple[str, ...]:
 
 def _stem(typed: str, known: Known) -> tuple[str, ...]:
     word = typed.lower()
-    if word in _RUN_TOGETHER:
-        return _RUN_TOGETHER[word]
+    if word in RUN_TOGETHER:
+        return RUN_TOGETHER[word]
     if word in known:
         return (word,)
     return (next(filter(known.__contains__, _spellings(typed)), word),)

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import limits
-from . import text as tokeniser
+from . import text as rules
 from .bundle import Bundle, StrPath, shipped
 from .cache import Cache
+from .crt import joined
 from .errors import InputError
-from .fixed import Space, Vector, shared_space
-from .lookup import Lookup
+from .fixed import ROOM, Space, Vector, shared_space
+from .table import Table, runs
 from .vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -36,9 +37,9 @@ class Vectors:
     def __init__(self, bundle: Bundle) -> None:
         self.bundle = bundle
         self._vocabulary = Vocabulary(bundle)
-        self._lookup = Lookup(bundle)
-        self.dimensions = self._lookup.dimensions
-        self.precision = self._lookup.precision
+        self._stored = Table(bundle)
+        self.dimensions = self._stored.dimensions
+        self.precision = self._stored.precision
         self._words = Cache(self._read_word, CACHED_WORDS)
         self._chunks = Cache(self._chunk_integers, CACHED_WORDS)
 
@@ -56,16 +57,16 @@ class Vectors:
 
     def codes(self, word: str) -> list[int] | None:
         """A word's codes, or None if this bundle stores an integer for each word."""
-        return self._lookup.codes(self._row(word)) if self._lookup.books else None
+        return self._stored.codes(self._row(word))[0].tolist() if self._stored.books else None
 
     def words(self, text: str) -> list[str]:
         """A text's tokens, known or not."""
-        return tokeniser.tokens(text, self._vocabulary)
+        return rules.tokens(text, self._vocabulary)
 
     def compose(self, text: str) -> Vector:
         """The sum of a text's known words. With none known, it raises KeyError."""
         limits.check("characters in a text", len(text), limits.TEXT_CHARACTERS)
-        chunks, space, bound = self._chunks, self._space, self._lookup.bound
+        chunks, space, bound = self._chunks, self._space, self._stored.bound
         integers = [integer for chunk in text.split() for integer in chunks[chunk]]
         if not integers:
             raise KeyError(text)
@@ -76,7 +77,7 @@ class Vectors:
         for start in range(0, len(integers), room):
             part = space.basis.decode(sum(integers[start : start + room]))
             total = list(map(int.__add__, total, part))
-        return Vector.from_fixed(total, self.precision, self.bundle.id, text)
+        return Vector.from_fixed(total, self.precision, self.bundle.manifest.id, text)
 
     def evaluate(self, expression: str) -> Vector:
         """Work out an expression such as "king - man + 0.5 * young woman". No word is skipped."""
@@ -116,46 +117,52 @@ class Vectors:
         """Every word, the commonest first, and the decoded table. This reads the whole bundle."""
         order = self._vocabulary.rows_by_frequency()
         words, places = list(self._vocabulary), np.argsort(order)
+        rows = np.arange(len(words), dtype=np.intp)
         table = np.empty((len(words), self.dimensions), np.float32)
-        for start in range(0, len(words), 256):
-            stop = min(start + 256, len(words))
-            table[places[start:stop]] = self._lookup.fixed_rows(start, stop) / 10.0**self.precision
+        for run in runs(len(words), self.dimensions):
+            table[places[run]] = self._stored.values(rows[run]) / 10.0**self.precision
         return [words[row] for row in order], table
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _reload, (self.bundle.path, self.bundle.id)
+        return Vectors, (self.bundle,)
+
+    @cached_property
+    def _roomy(self) -> Table:
+        return Table(self.bundle, ROOM)
 
     @cached_property
     def _space(self) -> Space:
-        return shared_space(self.bundle.id, self._lookup.basis, self.precision)
+        return shared_space(self.bundle.manifest.id, self._roomy.basis, self.precision)
 
     @cached_property
     def _scanner(self) -> "Scanner":
         from .nearest import Scanner
 
-        return Scanner(self._lookup, len(self))
+        return Scanner(self._stored, len(self))
 
     def _find(self, word: str) -> int | None:
         row = self._vocabulary.row(word)
         return self._vocabulary.row(word.lower()) if row is None else row
 
-    def _row(self, word: str) -> int:
+    def _row(self, word: str) -> NDArray[np.intp]:
+        """As a batch of one."""
         row = self._find(word) if isinstance(word, str) else None
         if row is None:
             raise KeyError(word)
-        return row
+        return np.array([row], np.intp)
 
     def _read_word(self, word: str) -> Vector:
-        return Vector(self._lookup.integer(self._row(word)), self._lookup.bound, self._space, word)
+        integer = joined(self._roomy.take(self._row(word))[0])
+        return Vector(integer, self._stored.bound, self._space, word)
 
     def _chunk_integers(self, chunk: str) -> list[int]:
-        words = tokeniser.chunk_words(chunk, self._vocabulary)
+        words = rules.chunk_words(chunk, self._vocabulary)
         return [int(self[token]) for _, _, found in words for token in found if token in self]
 
     def _own(self, vector: Vector) -> Vector:
         if not isinstance(vector, Vector):
             raise InputError(f"Give a text or a wordmote vector, not {type(vector).__name__}.")
-        vector.check_origin(self.bundle.id)
+        vector.check_origin(self.bundle.manifest.id)
         return vector
 
     def _term(self, sign: str, factors: list[str]) -> Vector:
@@ -173,9 +180,3 @@ class Vectors:
     def _phrase(self, phrase: str) -> Vector:
         first, *rest = [phrase] if phrase in self else self.words(phrase) or [phrase]
         return sum((self[word] for word in rest), self[first])
-
-
-def _reload(path: str, bundle_id: str) -> Vectors:
-    vectors = load_vectors(path)
-    vectors.bundle.check_id(bundle_id)
-    return vectors

@@ -1,7 +1,9 @@
-"""The sorted word list of a bundle. A lookup inflates one small block of it."""
+"""The words of a bundle: a sorted list that inflates a block at a time, and some short hashes."""
 
+import zlib
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -12,16 +14,22 @@ from .cache import Cache
 BLOCK = 128
 
 
+def short_hash(word: str) -> int:
+    """Sixteen bits: so few that any large dictionary has many words for each."""
+    return zlib.crc32(word.encode("utf-8", "surrogatepass")) & 0xFFFF
+
+
 class Vocabulary:
-    """Maps a word to its row, which is its place in the order of UTF-8 bytes."""
+    """A listed word's row is its place in the order of UTF-8 bytes."""
 
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
-        self._count = bundle.number("vocabulary", "words", 1, limits.WORDS)
+        self._count, self.hashed, _ = bundle.manifest.vocabulary
         blocks = -(-self._count // BLOCK)
         self._firsts = bundle.read("vocabulary.firsts").split(b"\n", blocks)
         if len(self._firsts) != blocks:
             raise bundle.damaged("its vocabulary's index has the wrong length")
+        self._offsets = bundle.array("vocabulary.offsets", "<u4", blocks + 1).data
         self._blocks = Cache(self._inflate, capacity=1024)
 
     def __len__(self) -> int:
@@ -43,30 +51,38 @@ class Vocabulary:
         at = lines.find(b"\n%b\n" % key)
         return None if at < 0 else block * BLOCK + lines.count(b"\n", 0, at)
 
+    def hashed_row(self, word: str) -> int | None:
+        """The row of a word from the training rows, or of any other that has the same hash."""
+        return self._hashed_rows.get(short_hash(word))
+
     def word(self, row: int) -> str:
         return self._words(self._blocks[row // BLOCK])[row % BLOCK]
 
+    def lines(self) -> bytes:
+        """Every listed word, in order, each before a line feed."""
+        return b"".join([self._blocks[block][1:] for block in range(len(self._firsts))])
+
     def rows_by_frequency(self) -> list[int]:
-        """Every row, the commonest words first, as far as the bundle records that."""
+        """Every listed word's row, the commonest first, as far as the bundle records that."""
         if "vocabulary.tiers" not in self._bundle:
             return list(range(self._count))
-        tiers = np.frombuffer(self._bundle.inflate("vocabulary.tiers", self._count), np.uint8)
-        if len(tiers) != self._count:
-            raise self._bundle.damaged("its vocabulary's tiers have the wrong length")
+        tiers = self._bundle.inflated("vocabulary.tiers", "u1", self._count)
         return np.argsort(tiers, kind="stable").tolist()
+
+    @cached_property
+    def _hashed_rows(self) -> dict[int, int]:
+        hashes = self._bundle.array("vocabulary.hashes", "<u2", self.hashed).tolist()
+        return dict(zip(hashes, range(self._count + 1, self._bundle.manifest.rows), strict=True))
 
     def _inflate(self, block: int) -> bytes:
         """A block's words, each with a line feed on both sides."""
-        offsets = self._bundle.read("vocabulary.offsets", 4 * block, 4 * block + 8)
-        start, stop = int.from_bytes(offsets[:4], "little"), int.from_bytes(offsets[4:], "little")
-        lines = self._bundle.inflate(
-            "vocabulary.blocks", BLOCK * (limits.WORD_BYTES + 1), start, stop
-        )
-        if lines.count(b"\n") + 1 != min(BLOCK, self._count - block * BLOCK):
+        most, start, stop = BLOCK * (limits.WORD_BYTES + 1), *self._offsets[block : block + 2]
+        lines = b"\n%b\n" % self._bundle.inflate("vocabulary.blocks", most, start, stop)
+        if lines.count(b"\n") - 1 != min(BLOCK, self._count - block * BLOCK):
             raise self._bundle.damaged("a block of its vocabulary has the wrong length")
-        if lines.partition(b"\n")[0] != self._firsts[block]:
+        if not lines.startswith(b"\n%b\n" % self._firsts[block]):
             raise self._bundle.damaged("a block of its vocabulary does not match the index")
-        return b"\n%b\n" % lines
+        return lines
 
     @staticmethod
     def _words(lines: bytes) -> list[str]:

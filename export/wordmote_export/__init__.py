@@ -1,4 +1,4 @@
-"""The workstation's side of wordmote: reading vectors, training, and writing bundles."""
+"""The workstation's side of wordmote: reading vectors, learning codes, and training."""
 
 import os
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from wordmote import writer
 from wordmote.nearest import LENGTHS, length_levels
-from wordmote_export import rounding, writer
+from wordmote_export import rounding
 
 
 def as_codes(
@@ -35,9 +36,7 @@ def as_codes(
     levels = np.empty(len(words), "<u2")
 
     def decode(run: slice) -> NDArray[np.float64]:
-        rows = np.zeros(table[run].shape, np.int64)
-        for book, column in zip(fixed, codes[run].T, strict=True):
-            rows += book[column]
+        rows = np.concatenate(list(writer.composed(codes[run], fixed)))
         levels[run] = length_levels(rows)
         return rows / 10.0**precision
 
@@ -45,7 +44,7 @@ def as_codes(
     parts = writer.coded_parts(words, codes, codebooks, precision)
     # With these, the first `nearest` need not decode every word. Rows are in the words' order.
     levels = levels[sorted(range(len(words)), key=words.__getitem__)]
-    parts.tensors[LENGTHS] = np.frombuffer(writer.deflate(levels.tobytes()), np.uint8)
+    parts.tensors[LENGTHS] = writer.deflated(levels)
     return parts, distortion
 
 

@@ -91,7 +91,8 @@ def evaluate(classifier: Classifier, texts: Sequence[str], labels: Sequence[str]
     by_key = {label_key(label): label for label in known}
     spelling = {label: by_key.get(label_key(label), label) for label in set(labels) - set(known)}
     truth = [spelling.get(label, label) for label in labels]
-    predictions = classifier.classify_many(texts)
+    answered = classifier.answer(texts)
+    predictions = list(answered)
     # Abstaining is how a bundle answers "out of scope".
     abstention = outside if outside in truth else None
     answers = [abstention if p.label is None else p.label for p in predictions]
@@ -116,7 +117,7 @@ def evaluate(classifier: Classifier, texts: Sequence[str], labels: Sequence[str]
         calibration_error=sum(
             abs(b.confidence - b.accuracy) * b.rows / judged for b in calibration
         ),
-        coverage=classifier.coverage(texts),
+        coverage=answered.coverage,
         abstentions=sum(p.label is None for p in predictions),
         in_scope_accuracy=fmean(inside) if abstention is not None and inside else None,
         out_of_scope_recall=None if abstention is None else per_label[abstention].recall,

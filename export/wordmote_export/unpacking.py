@@ -2,39 +2,39 @@
 
 import json
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wordmote import Classifier
-from wordmote.backends.onnx_graph import onnx_model
-from wordmote.backends.tflite_graph import tflite_model
+from wordmote import BundleError
+from wordmote.backends.onnx_graph import OnnxGraph
+from wordmote.backends.standalone import add_model
+from wordmote.backends.tflite_graph import TfliteGraph
 from wordmote.bundle import Bundle
-from wordmote.layers import read_layers
-from wordmote.lookup import Lookup
+from wordmote.models import read_model
+from wordmote.table import Table, runs
 from wordmote.vocabulary import Vocabulary
 
-WRITERS: dict[str, Callable[..., bytes]] = {"onnx": onnx_model, "tflite": tflite_model}
-ROWS_AT_ONCE = 256
+GRAPHS: dict[str, type[OnnxGraph | TfliteGraph]] = {"onnx": OnnxGraph, "tflite": TfliteGraph}
 
 
 def standalone_model(bundle: Bundle, runtime: str) -> bytes:
     """A model with its weights inside. Its description is JSON: all else that a caller needs."""
-    classifier = Classifier(bundle, "numpy")
-    lookup = Lookup(bundle)
+    if not (facts := bundle.manifest.model):
+        raise BundleError(f"{bundle.name} holds word vectors but no classifier.")
+    table, unknown = Table(bundle), np.array([bundle.manifest.vocabulary.words], np.intp)
     note = {
         "input": "rows: float32 [texts, tokens, dimensions], a word vector for each token",
-        "labels": classifier.labels,
-        "threshold": bundle.manifest["model"]["threshold"],
-        "unknown": _values(lookup, [lookup.rows - 1])[0].tolist(),
+        "labels": facts.labels,
+        "threshold": facts.threshold,
+        "unknown": (table.values(unknown)[0] / 10.0**table.precision).tolist(),
     }
-    return WRITERS[runtime](read_layers(bundle), note=json.dumps(note))
+    return add_model(GRAPHS[runtime](), read_model(bundle), facts).finish(json.dumps(note))
 
 
 def glove_text(bundle: Bundle) -> Iterator[bytes]:
     """GloVe's text format, the commonest words first, a few lines at a time."""
-    vocabulary, lookup = Vocabulary(bundle), Lookup(bundle)
+    vocabulary, table = Vocabulary(bundle), Table(bundle)
     words, order = list(vocabulary), vocabulary.rows_by_frequency()
     if spaced := sum(" " in word for word in words):
         warnings.warn(
@@ -42,17 +42,10 @@ def glove_text(bundle: Bundle) -> Iterator[bytes]:
             "They are written with no-break spaces.",
             stacklevel=2,
         )
-    line = "%s" + f" %.{max(lookup.precision, 0)}f" * lookup.dimensions + "\n"
-    for start in range(0, len(order), ROWS_AT_ONCE):
-        rows = order[start : start + ROWS_AT_ONCE]
+    line = "%s" + f" %.{max(table.precision, 0)}f" * table.dimensions + "\n"
+    for run in runs(len(order), table.dimensions):
+        values = table.values(np.array(order[run], np.intp)) / 10.0**table.precision
         yield "".join(
-            line % (words[row].replace(" ", "\xa0"), *values)
-            for row, values in zip(rows, _values(lookup, rows).tolist(), strict=True)
+            line % (words[row].replace(" ", "\xa0"), *vector)
+            for row, vector in zip(order[run], values.tolist(), strict=True)
         ).encode()
-
-
-def _values(lookup: Lookup, rows: Sequence[int]) -> NDArray[np.float64]:
-    basis = lookup.storage
-    data = b"".join(lookup.stored_integer(r).to_bytes(basis.padded_width, "little") for r in rows)
-    fixed = basis.decode_rows(np.frombuffer(data, np.uint8).reshape(len(rows), -1))
-    return fixed / 10.0**lookup.precision

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from wordmote import writer
+from wordmote.manifest import ModelFacts
 from wordmote_app import environment
-from wordmote_export import writer
-from wordmote_export.graphs import model_parts
 
 sys.path.append(str(Path(__file__).parent))  # For driver.py and scripted.py.
 
@@ -55,10 +55,7 @@ def topics(tmp_path_factory):
     codes = np.arange(count + 1, dtype=np.uint8)[:, None]
     parts = writer.coded_parts(WORDS, codes, np.eye(256, count)[None], 1, room=64)
     weights = {"0.weight": 12 * np.eye(count, dtype="f4"), "0.bias": np.zeros(count, "f4")}
-    model, tensors = model_parts([{"op": "dense", "relu": False}], weights, count)
-    fields = {"kind": "sum", "labels": LABELS, "out_of_scope": "other", "threshold": 0.2}
-    parts.manifest["model"] = model | fields
-    parts.tensors |= tensors
+    parts.add_model(ModelFacts("sum", [{"op": "dense"}], LABELS, "other", 0.2), weights)
     path = tmp_path_factory.mktemp("bundles") / "topics.mote"
     writer.write(path, parts)
     return path

@@ -3,8 +3,8 @@ import shutil
 import numpy as np
 import pytest
 
+from wordmote import writer
 from wordmote_app.wording import size
-from wordmote_export import writer
 
 
 @pytest.fixture

@@ -34,7 +34,7 @@ def integers(path):
 
 
 def predictions(path, backend):
-    if "model" not in wordmote.load_vectors(path).bundle.manifest:
+    if not wordmote.load_vectors(path).bundle.manifest.labels:
         return []
     classifier = wordmote.load(path, backend)
     found = [*classifier.classify_many(TEXTS), *map(classifier.classify, TEXTS)]

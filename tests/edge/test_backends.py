@@ -2,15 +2,14 @@ import subprocess
 import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
 
 import numpy as np
 import pytest
 
 import wordmote
-from wordmote.backends import start
-from wordmote.backends.numpy import NumpyBackend
-from wordmote.layers import check_layers
+from wordmote import backends
+from wordmote.backends import open_backend
+from wordmote.models import Model, product
 
 from ..fuzz.forgery import (
     BACKENDS,
@@ -23,18 +22,28 @@ from ..fuzz.forgery import (
     random_model,
 )
 
+KINDS = [*MODELS, "lstm with words"]
 
-@cache
-def layers(kind):
-    specs, weights = random_model(kind)
-    return check_layers(specs, lambda name: weights[name.removeprefix("model.")], DIMENSIONS)
+
+def description(kind):
+    specs, weights = random_model(kind.split()[0])
+    if "words" in kind:
+        specs = [specs[0], {"op": "pool", "words": True}, *specs[2:]]
+        weights["2.weight"] = np.hstack([weights["2.weight"], weights["2.weight"][:, :DIMENSIONS]])
+    return specs, weights
+
+
+def model(kind):
+    specs, weights = description(kind)
+    return Model(kind.split()[0], specs, lambda n: weights[n.removeprefix("model.")], DIMENSIONS)
 
 
 @pytest.fixture(params=[*BACKENDS, "no BLAS"])
-def opener(request):
+def opener(request, monkeypatch):
     if request.param == "no BLAS":
-        return partial(NumpyBackend, blas=False)
-    return partial(start, request.param)
+        monkeypatch.setattr(product, "has_blas", lambda: False)
+        return model
+    return lambda kind: open_backend(model(kind), request.param)
 
 
 def texts_of(lengths):
@@ -45,23 +54,24 @@ def texts_of(lengths):
 def logits(backend, texts):
     rows = np.concatenate(texts)
     rows.flags.writeable = False
-    return backend.logits(rows, [len(text) for text in texts])
+    return backend.run(rows, np.array([len(text) for text in texts], np.intp))[1]
 
 
 def by_definition(kind, x):
     """One text through the format's definition of each layer, in float64."""
-    x = x.astype(np.float64)
-    for layer in layers(kind):
-        w = layer.weights
-        if layer.op == "conv":
-            x = np.hstack([convolved(x, w[f"weight{n}"], w[f"bias{n}"]) for n in layer.widths])
-        elif layer.op == "lstm":
+    words = x = x.astype(np.float64)
+    specs, weights = description(kind)
+    for i, spec in enumerate(specs):
+        w = {name[2:]: weight for name, weight in weights.items() if name[0] == str(i)}
+        if spec["op"] == "conv":
+            x = np.hstack([convolved(x, w[f"weight{n}"], w[f"bias{n}"]) for n in spec["widths"]])
+        elif spec["op"] == "lstm":
             x = np.hstack([recurred(x, w, 0), recurred(x[::-1], w, 1)[::-1]])
-        elif layer.op == "pool":
-            x = np.hstack([x.max(0), x.mean(0)])[None]
+        elif spec["op"] == "pool":
+            x = np.hstack([x.max(0), x.mean(0), *[words.mean(0)] * spec.get("words", 0)])[None]
         else:
             x = x @ w["weight"].T + w["bias"]
-            x = x.clip(0) if layer.relu else x
+            x = x.clip(0) if spec["relu"] else x
     return x[0]
 
 
@@ -83,9 +93,9 @@ def recurred(x, w, side):
     return np.array(outputs)
 
 
-@pytest.mark.parametrize("kind", MODELS)
+@pytest.mark.parametrize("kind", KINDS)
 def test_logits_follow_the_definition_alone_and_in_a_batch_in_any_order(opener, kind):
-    backend = opener(layers(kind))
+    backend = opener(kind)
     texts = texts_of([1] * 9 if kind == "sum" else [3, 1, 20, 3, 2, 1, 3, 300, 20])
     expected = np.array([by_definition(kind, text) for text in texts])
     alone = np.vstack([logits(backend, [text]) for text in texts])
@@ -99,12 +109,12 @@ def test_a_long_text_among_short_ones_is_read_to_its_end(opener, kind):
     texts = texts_of([4, 4500 if kind == "cnn" else 2100, 4])
     texts[1][:-3] *= 0.01
     expected = [by_definition(kind, text) for text in texts]
-    np.testing.assert_allclose(logits(opener(layers(kind)), texts), expected, atol=2e-5)
+    np.testing.assert_allclose(logits(opener(kind), texts), expected, atol=2e-5)
 
 
 @pytest.mark.parametrize("kind", MODELS)
 def test_a_batch_of_many_blocks_keeps_its_order(opener, kind):
-    backend, texts = opener(layers(kind)), texts_of([1, 1, 1] if kind == "sum" else [2, 1, 2])
+    backend, texts = opener(kind), texts_of([1, 1, 1] if kind == "sum" else [2, 1, 2])
     repeats = 20_000 if kind == "sum" else 1200
     expected = np.tile(logits(backend, texts), (repeats, 1))
     np.testing.assert_allclose(logits(backend, texts * repeats), expected, atol=2e-5)
@@ -113,10 +123,10 @@ def test_a_batch_of_many_blocks_keeps_its_order(opener, kind):
 @pytest.mark.parametrize(("kind", "tokens"), [("cnn", 200_000), ("lstm", 3000)])
 def test_working_memory_does_not_grow_with_a_text(kind, tokens):
     def peak(length):
-        backend, texts = NumpyBackend(layers(kind)), texts_of([5] * 50 + [length])
-        rows, lengths = np.concatenate(texts), [len(text) for text in texts]
+        backend, texts = model(kind), texts_of([5] * 50 + [length])
+        rows, lengths = np.concatenate(texts), np.array([len(text) for text in texts], np.intp)
         tracemalloc.start()
-        backend.logits(rows, lengths)
+        backend.run(rows, lengths)
         size = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return size
@@ -125,7 +135,7 @@ def test_working_memory_does_not_grow_with_a_text(kind, tokens):
 
 
 def test_threads_share_a_back_end(opener):
-    backend, texts = opener(layers("lstm")), texts_of(range(1, 25))
+    backend, texts = opener("lstm"), texts_of(range(1, 25))
     expected = [logits(backend, [text]) for text in texts]
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(lambda text: logits(backend, [text]), texts * 4))
@@ -143,8 +153,49 @@ def test_every_back_end_gives_a_bundles_labels_and_probabilities(tmp_path, kind)
         for found, wanted in zip(map(classifier.classify, TEXTS), expected, strict=True):
             assert found.label == wanted["label"]
             assert found.scores == pytest.approx(wanted["scores"], abs=1e-5)
-    if kind == "sum" or "onnx" in BACKENDS:
-        assert wordmote.load(path).backend == ("numpy" if kind == "sum" else "onnx")
+
+
+@pytest.mark.parametrize("kind", MODELS)
+def test_auto_starts_on_numpy_and_moves_once_that_pays(tmp_path, kind):
+    path = tmp_path / "b.mote"
+    path.write_bytes(genuine(kind))
+    classifier = wordmote.load(path)
+    before = classifier.classify(TEXTS[0])
+    assert classifier.backend == "numpy"
+    after = classifier.classify_many(TEXTS[:1] * backends.PAYS_AFTER)[-1]
+    assert after.scores == pytest.approx(before.scores, abs=1e-5)
+    assert classifier.backend == ("numpy" if kind == "sum" else BACKENDS[1])
+
+
+IN_A_POOL = """
+import multiprocessing, sys, threading, time, wordmote
+
+def label(text):
+    return classifier.classify(text).label
+
+def keep_busy():
+    while not done.is_set():
+        classifier.classify_many(["good film " * 900] * 8)
+
+classifier, texts = wordmote.load(*sys.argv[1:3]), ["good film", "bad w7"] * 4
+if __name__ == "__main__":
+    expected = list(map(label, texts))
+    done = threading.Event()
+    threading.Thread(target=keep_busy).start()
+    time.sleep(0.2)
+    with multiprocessing.get_context(sys.argv[3]).Pool(2) as pool:
+        done.set()
+        assert pool.map_async(label, texts).get(60) == expected
+        assert [p.label for p in pool.map_async(classifier.classify, texts).get(60)] == expected
+"""
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_every_back_end_works_in_a_pool_made_while_the_parent_uses_it(tmp_path, backend, method):
+    (tmp_path / "b.mote").write_bytes(genuine("lstm"))
+    (tmp_path / "pool.py").write_text(IN_A_POOL)
+    subprocess.run([sys.executable, "pool.py", "b.mote", backend, method], cwd=tmp_path, check=True)
 
 
 def test_without_the_runtimes_auto_takes_numpy_and_a_named_one_names_its_extra(tmp_path):
@@ -153,7 +204,9 @@ def test_without_the_runtimes_auto_takes_numpy_and_a_named_one_names_its_extra(t
     script = f"""
 import sys, wordmote
 sys.modules.update(dict.fromkeys({[*RUNTIMES]}))
-print(wordmote.load(sys.argv[1]).backend)
+classifier = wordmote.load(sys.argv[1])
+classifier.classify_many(["good film"] * {backends.PAYS_AFTER})
+print(classifier.backend)
 for name in ("onnx", "tflite", "torch"):
     try:
         wordmote.load(sys.argv[1], name)

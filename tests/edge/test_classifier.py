@@ -12,7 +12,6 @@ import pytest
 
 import wordmote
 from wordmote import Reason, limits
-from wordmote.backends import open_backend
 
 FILLER = "The parcel was sent on Monday and the box is on the table in the kitchen. "
 
@@ -57,7 +56,7 @@ def test_trained_bundles_agree_on_every_back_end(classifier, texts):
 def test_the_sum_model_reads_the_exact_sum_of_the_words(bundles, repeats):
     classifier, text = wordmote.load(bundles["sum"]), "my order refund " * repeats
     mean = classifier.vectors.compose(text).decode() / (3 * repeats)
-    logits = open_backend(classifier.bundle).logits(mean[None].astype(np.float32), [1])[0]
+    logits = classifier.pipeline.model.run(mean[None].astype(np.float32), None)[1][0]
     for prediction in (classifier.classify(text), *classifier.classify_many([text])):
         expected = np.exp(logits) / np.exp(logits).sum()
         assert list(prediction.scores.values()) == pytest.approx(expected, abs=1e-5)
@@ -114,12 +113,27 @@ def test_floods_of_emoji_and_letters_are_answered(sentiment):
     assert sentiment.classify("qz" * 50_000).reason == Reason.UNKNOWN_WORDS
 
 
-@pytest.mark.parametrize("cell", [None, float("nan"), b"good"])
+@pytest.mark.parametrize("cell", [3, 2.5, b"good"])
 def test_a_cell_that_is_no_text_is_named_by_position(sentiment, cell):
     with pytest.raises(wordmote.InputError, match="position 3000"):
         sentiment.classify_many([""] * 3000 + [cell])
     with pytest.raises(wordmote.InputError):
         sentiment.classify(cell)
+
+
+def test_a_missing_value_keeps_its_place_as_an_empty_text(sentiment):
+    found = sentiment.classify_many(["great", None, float("nan"), np.float32("nan"), "awful"])
+    assert [p.label or p.reason for p in found] == ["positive", *[Reason.EMPTY] * 3, "negative"]
+
+
+def test_columns_hold_the_same_answers(classifier, texts):
+    mixed = ["", *texts * 12, "my order zzqx"]
+    answers, expected = classifier.answer(mixed), classifier.classify_many(mixed)
+    assert_same(list(answers), expected)
+    assert answers.columns()["label"] == [p.label for p in expected]
+    assert answers.scores.max(1).tolist() == answers.confidences
+    assert [p.labels for p in expected[:2]] == [[], [expected[1].label]]
+    assert len(classifier.answer([])) == 0 and classifier.classify_many([]) == []
 
 
 def test_one_string_is_not_taken_for_a_batch_of_letters(sentiment):

@@ -61,16 +61,20 @@ def test_centres_move_each_range_and_leave_the_integer_as_it_is(bounds, data):
 @pytest.mark.parametrize("bits", range(2, 34, 2))
 def test_the_largest_limbs_decode_exactly(bits):
     basis = Basis.holding(2**bits - 1, 300)
-    rows = np.random.default_rng(bits).choice([0, 255], (8, basis.padded_width), p=[0.2, 0.8])
-    for row, found in zip(rows, basis.decode_rows(rows.astype(np.uint8)), strict=True):
-        integer = int.from_bytes(bytes(row.tolist()), "little")
-        assert found.tolist() == [(integer + m // 2) % m - m // 2 for m in basis.moduli]
+    addends, count = max(basis.addends, 1), basis.limbs(basis.encode_rows(np.ones((1, 300)))).size
+    rows = np.random.default_rng(bits).choice([0, 65535 * addends], (8, count), p=[0.2, 0.8])
+    for row, found in zip(rows, basis.decode_rows(rows.astype(np.uint32), addends), strict=True):
+        integer = sum(limb << 16 * i for i, limb in enumerate(row.tolist()))
+        expected = [(integer + m // 2) % m - m // 2 for m in basis.moduli]
+        assert found.tolist() == basis.decode(integer) == expected
 
 
-def test_a_batch_of_unreduced_sums_decodes_in_one_product():
-    basis = Basis.holding(60_000, 300)
+@pytest.mark.parametrize("bound", [60_000, 2**40])
+def test_a_batch_of_unreduced_sums_decodes_in_one_product(bound):
+    basis = Basis.holding(bound, 300)
     table = np.random.default_rng(0).integers(-600, 601, (3, 100, 300))
-    sums = [sum(basis.encode(row) for row in rows) for rows in table.tolist()]
-    data = b"".join(total.to_bytes(basis.padded_width, "little") for total in sums)
-    decoded = basis.decode_rows(np.frombuffer(data, np.uint8).reshape(3, -1))
-    assert decoded.tolist() == table.sum(axis=1).tolist()
+    assert basis.encode_rows(table[0])[7].tobytes() == basis.encode(table[0, 7].tolist()).to_bytes(
+        basis.width, "little"
+    )
+    sums = [basis.limbs(basis.encode_rows(rows)).sum(0, np.uint32) for rows in table]
+    assert basis.decode_rows(np.array(sums), 100).tolist() == table.sum(axis=1).tolist()

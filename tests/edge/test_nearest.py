@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import wordmote
-from wordmote_export import writer
+from wordmote import writer
 
 WORDS = [f"w{i:04}" for i in range(1500)]
 

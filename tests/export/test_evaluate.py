@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import wordmote
-from wordmote_export import graphs, writer
+from wordmote import writer
+from wordmote.manifest import ModelFacts
 from wordmote_export.cli import main
 from wordmote_export.evaluation import Confusion, evaluate
 
@@ -16,15 +17,11 @@ def bundle(folder, out_of_scope=None):
     logits = np.log([[9, 1], [1, 9], [3, 1]], dtype=np.float32)
     parts = writer.integer_parts(["good", "bad", "fine"], logits, 5)
     weights = {"0.weight": np.eye(2, dtype=np.float32), "0.bias": np.zeros(2, np.float32)}
-    model, tensors = graphs.model_parts([{"op": "dense", "relu": False}], weights, 2)
-    unknown_row = ((0, 1), (0, 0))
-    parts.tensors |= tensors | {"integers": np.pad(parts.tensors["integers"], unknown_row)}
-    parts.manifest["model"] = model | {
-        "kind": "sum",
-        "labels": ["Yes", "no"],
-        "out_of_scope": out_of_scope,
-        "threshold": 0.8 if out_of_scope else 0.0,
-    }
+    parts.tensors["integers"] = np.pad(parts.tensors["integers"], ((0, 1), (0, 0)))  # for unknowns
+    threshold = 0.8 if out_of_scope else 0.0
+    parts.add_model(
+        ModelFacts("sum", [{"op": "dense"}], ["Yes", "no"], out_of_scope, threshold), weights
+    )
     writer.write(folder / "b.mote", parts)
     return folder / "b.mote"
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from wordmote_export import relatedness, writer
+from wordmote import writer
+from wordmote_export import relatedness
 from wordmote_export.cli import main
 from wordmote_export.precision import study
 

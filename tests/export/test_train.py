@@ -8,9 +8,8 @@ import pytest
 import torch
 
 import wordmote
-from wordmote.backends import start
 from wordmote.bundle import shipped
-from wordmote.layers import check_layers
+from wordmote.models import Model
 from wordmote_export.cli import main
 from wordmote_export.training import calibration, dataset, network, trainer
 
@@ -48,11 +47,9 @@ def test_the_device_computes_what_the_padded_torch_model_does(kind):
     model, values, lengths = network.Model(kind, 6, 5, 3).eval(), torch.randn(3, 7, 6), [7, 1, 4]
     mask = (torch.arange(7) < torch.tensor(lengths)[:, None])[..., None]
     layers, weights = model.description(temperature=2.0)
-    backend = start("numpy", check_layers(layers, lambda n: weights[n.removeprefix("model.")], 6))
+    device = Model(kind, layers, lambda name: weights[name.removeprefix("model.")], 6)
     texts = [text[:length].numpy() for text, length in zip(values, lengths, strict=True)]
-    if kind == "sum":
-        texts = [text.mean(axis=0, keepdims=True) for text in texts]
-    found = backend.logits(np.concatenate(texts), list(map(len, texts)))
+    found = device.run(np.concatenate(texts), np.array(lengths))[1]
     assert found == pytest.approx(model(values, mask.float()).detach().numpy() / 2, abs=1e-5)
 
 
@@ -96,13 +93,19 @@ def test_two_rows_train_and_the_accuracy_is_called_unknown(train):
     assert wordmote.load(train.output).classify("bad").label == "no"
 
 
-def test_frequent_new_tokens_get_rows_and_rare_or_private_ones_do_not(train, rows):
-    frequent = [(f"{text} zorblat 4417123456789113 \U0001f6b2", y) for text, y in rows[:8]]
-    rare = [("ann@example.org quuxly AB-99812", "billing"), ("my quuxly order", "billing")]
-    train([*rows, *frequent, *rare, *rare[:1] * 10], "--model sum --width 8 --epochs 1")
-    words = " ".join(wordmote.load_vectors(train.output))
-    assert "zorblat" in words and "\U0001f6b2" in words
-    assert not re.search("example|quuxly|99812|4417", words)
+def test_the_words_that_can_be_read_do_not_depend_on_the_rows(train, rows):
+    secret = "Tell Wojciechowski: card 4417 1234 5678 9113, password zorblat77, ann@example.org"
+    private, lists = [(f"{text} {secret}", y) for text, y in rows[::10]], []
+    flags = f"--vectors {shipped('glove.mote')} --max-size 60KB --model sum --width 8 --epochs 1"
+    for added in ([], private):
+        assert train(rows + added, flags)[0] == 0
+        lists.append(list(wordmote.load_vectors(train.output)))
+    assert lists[0] == lists[1] and not re.search(r"\d{3}|wojcie|zorblat", " ".join(lists[1]))
+    assert not re.search(b"wojcie|zorblat|4417|example", train.output.read_bytes().lower())
+    # The rows' words count, but one number scores as any other of its length.
+    classifier = wordmote.load(train.output)
+    assert classifier.classify("wojciechowski zorblat77").unknown == []
+    assert classifier.classify("card 4417 9113") == classifier.classify("card 8206 3550")
 
 
 def test_out_of_scope_rows_teach_it_to_abstain(train, rows):

@@ -9,7 +9,7 @@ from ai_edge_litert.interpreter import Interpreter
 from gensim.models import KeyedVectors
 
 import wordmote
-from wordmote_export import writer
+from wordmote import writer
 from wordmote_export.cli import main
 
 from ..fuzz.forgery import MODELS, genuine, random_model

@@ -8,9 +8,9 @@ from importlib.util import find_spec
 import numpy as np
 
 import wordmote
+from wordmote import writer
 from wordmote.bundle import CHECKSUMS, MANIFEST_KEY, PAGE
-from wordmote_export import writer
-from wordmote_export.graphs import model_parts
+from wordmote.manifest import ModelFacts
 
 RUNTIMES = {"onnxruntime": "onnx", "ai_edge_litert": "tflite", "tflite_runtime": "tflite"}
 # Neither runtime has a build for every ARM system.
@@ -50,10 +50,8 @@ def parts(kind):
     codes = random.integers(0, 8, (len(WORDS) + (kind in MODELS), 8), np.uint8)
     made = writer.coded_parts(WORDS, codes, random.normal(0, 0.3, (8, 8, DIMENSIONS)), 2)
     if kind in MODELS:
-        model, tensors = model_parts(*random_model(kind), DIMENSIONS)
-        facts = {"kind": kind, "labels": ["a", "b", "c"], "out_of_scope": None, "threshold": 0.0}
-        made.manifest["model"] = model | facts
-        made.tensors |= tensors
+        layers, weights = random_model(kind)
+        made.add_model(ModelFacts(kind, layers, ["a", "b", "c"]), weights)
     return made
 
 

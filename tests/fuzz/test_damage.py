@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 import wordmote
-from wordmote import BundleError, limits
-from wordmote_export import writer
+from wordmote import BundleError, limits, writer
+from wordmote.manifest import FORMAT
 
 from .forgery import KINDS, TEXTS, answers, genuine, opened, parts, sealed
 
@@ -83,6 +83,8 @@ def lies():
     for place, values in {
         "manifest/format": [0, True, "1"],
         "manifest/vocabulary/words": [0, 1502, limits.WORDS, 2**40],
+        "manifest/vocabulary/hashed": [-1, 1, 2**20],
+        "manifest/model/multi_label": [1, "yes"],
         "manifest/vectors/dimensions": [5, limits.DIMENSIONS, 2**31],
         "manifest/vectors/books": [0, limits.CODEBOOKS, 2**31],
         "manifest/vectors/bits": [0, 8, 64],
@@ -110,7 +112,7 @@ def lies():
 
 
 UNDER_A_CAP = """
-import json, resource, sys, time, wordmote
+import json, resource, sys, time, numpy, wordmote
 with open("/proc/self/statm") as file:
     cap = int(file.read().split()[0]) * resource.getpagesize() + 100_000_000
 resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
@@ -141,8 +143,8 @@ def test_lies_with_right_checksums_are_refused_quickly_in_little_memory(tmp_path
 
 
 def test_a_newer_format_asks_for_an_upgrade(path):
-    path.write_bytes(with_header("manifest/format", 2))
-    with pytest.raises(BundleError, match="has format 2.*Upgrade wordmote"):
+    path.write_bytes(with_header("manifest/format", FORMAT + 1))
+    with pytest.raises(BundleError, match=f"has format {FORMAT + 1}.*Upgrade wordmote"):
         wordmote.load(path)
 
 

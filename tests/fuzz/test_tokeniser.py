@@ -1,3 +1,5 @@
+import re
+
 from wordmote import text
 
 from .mutation import mutated
@@ -25,7 +27,8 @@ def check(data, _=None):
         assert not any("\n" in token for token in tokens)
         end = stop
         for token in tokens:
-            assert {text.is_emoji(token), text.is_latin(token)} <= {True, False}
+            assert not any(re.search(r"\d{3}", word) for word in text.own_words(token))
+            assert not (text.is_emoji(token) and token.isalnum())
     by_chunk = [word[2] for chunk in typed.split() for word in text.chunk_words(chunk, KNOWN)]
     assert by_chunk == [word[2] for word in words]
 

@@ -1,55 +1,70 @@
-"""The runtimes that turn decoded word vectors into logits."""
+"""The runtimes that a model can run on. On numpy, the model runs by itself."""
+
+from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from ..bundle import Bundle
 from ..errors import InputError, MissingExtraError, extra
-from ..layers import Floats, Layer, read_layers
-from .numpy import NumpyBackend
-from .product import has_blas
+from ..models.product import has_blas
+
+if TYPE_CHECKING:
+    from ..models import Model
+    from ..models.encoder import Floats, Indices
 
 NAMES = ("auto", "numpy", "onnx", "tflite")
+# Importing a runtime takes as long as it saves on about this many tokens. In a small batch, each
+# step along the longest text costs numpy as much as a few tokens more.
+PAYS_AFTER = 100_000
+STEP = 4
 
 
 class Backend(Protocol):
     name: str
 
-    def logits(self, rows: Floats, lengths: Sequence[int]) -> Floats:
-        """A row of logits for each text. `rows` holds the texts' rows end to end; none is empty."""
+    def run(self, rows: Floats, lengths: Indices | None) -> tuple[Floats, Floats]:
+        """As `Model.run`."""
 
 
-def open_backend(bundle: Bundle, name: str = "auto") -> Backend:
+def open_backend(model: Model, name: str = "auto") -> Backend:
     if name not in NAMES:
         raise InputError(f'There is no back end "{name}". Choose from: {", ".join(NAMES)}.')
-    layers = read_layers(bundle)
-    if name != "auto":
-        return start(name, layers)
-    for faster in _faster_than_numpy(layers):
-        try:
-            return start(faster, layers)
-        except MissingExtraError:
-            continue
-    return NumpyBackend(layers)
-
-
-def _faster_than_numpy(layers: list[Layer]) -> tuple[str, ...]:
-    """The runtimes worth trying, fastest first."""
-    if layers[0].op == "dense":
-        return ()  # so little arithmetic that calling a runtime costs more than it saves
-    # TFLite loses to a numpy that has BLAS and a vectorised tanh; 32-bit ARM lacks the second.
-    return ("onnx",) if has_blas() and sys.maxsize > 2**32 else ("onnx", "tflite")
-
-
-def start(name: str, layers: list[Layer]) -> Backend:
-    if name == "numpy":
-        return NumpyBackend(layers)
+    # A mean needs so little arithmetic that calling a runtime costs more than it saves.
+    if name == "numpy" or (name == "auto" and not model.encoder.reads_order):
+        return model
+    if name == "auto":
+        return Auto(model)
     with extra(name):
         if name == "onnx":
             from .onnx import OnnxBackend
 
-            return OnnxBackend(layers)
+            return OnnxBackend(model)
         from .tflite import TfliteBackend
 
-        return TfliteBackend(layers)
+        return TfliteBackend(model)
+
+
+class Auto:
+    """numpy, until there has been enough work to pay for starting a faster runtime."""
+
+    def __init__(self, model: Model) -> None:
+        self.name, self._model, self._work = model.name, model, 0
+        self._backend: Backend = model
+        # TFLite loses to a numpy that has BLAS and a vectorised tanh; 32-bit ARM lacks the second.
+        self._faster = ["onnx"] if has_blas() and sys.maxsize > 2**32 else ["onnx", "tflite"]
+
+    def run(self, rows: Floats, lengths: Indices | None) -> tuple[Floats, Floats]:
+        if self._faster and lengths is not None:
+            self._work += len(rows) + STEP * int(lengths.max())
+            if self._work >= PAYS_AFTER:
+                self._move()
+        return self._backend.run(rows, lengths)
+
+    def _move(self) -> None:
+        names, self._faster = self._faster, []
+        for name in names:
+            try:
+                self._backend, self.name = open_backend(self._model, name), name
+                return
+            except MissingExtraError:
+                continue

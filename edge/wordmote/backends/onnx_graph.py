@@ -1,70 +1,66 @@
-"""Layers as an ONNX model.
+"""Writes ONNX. The `onnx` package is too heavy for a device; field numbers are its onnx.proto's."""
 
-The device writes the graph that it runs, so no graph from a stranger's file reaches a runtime.
-The `onnx` package is far too heavy for that; the field numbers here are those of its onnx.proto.
-"""
-
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..layers import Layer
+from ..models.encoder import Floats
+from .graph import Graph, Shape
 
 IR_VERSION, OPSET = 8, 13
-_FLOAT, _INT64 = 1, 7
+_TYPES = {"float32": 1, "uint8": 2, "int8": 3, "int16": 5, "int32": 6, "int64": 7}
+_INPUT, _OUTPUT = 11, 12
 
 
-def onnx_model(
-    layers: list[Layer], *, probabilities: bool = True, weights: bool = True, note: str = ""
-) -> bytes:
-    """`rows` [texts, tokens, dimensions] to `logits` and `probabilities` [texts, labels].
+class OnnxGraph(Graph):
+    """Without `weights`, those are further inputs."""
 
-    Without `weights`, they are further inputs, named as a bundle names them.
-    """
-    graph = _Graph()
-    graph.declare(11, "rows", ["texts", "tokens", layers[0].inputs])
-    x = "rows"
-    if layers[0].op == "dense":
-        x = graph.node("ReduceMean", x, axes=[1], keepdims=0)
-    for layer in layers:
-        for name, weight in layer.weights.items():
-            if weights:
-                graph.constant(weight, layer.prefix + name)
-            else:
-                graph.declare(11, layer.prefix + name, weight.shape)
-        x = _WRITERS[layer.op](graph, layer, x)
-    graph.declare(12, graph.node("Identity", x, output="logits"), ["texts", layers[-1].outputs])
-    if probabilities:
-        x = graph.node("Softmax", x, output="probabilities", axis=1)
-        graph.declare(12, x, ["texts", layers[-1].outputs])
-    body = b"".join(graph.fields) + _field(2, "wordmote")
-    return _message((1, IR_VERSION), (2, "wordmote"), (6, note), (7, body), (8, _field(2, OPSET)))
+    runtime = "onnx"
 
+    def __init__(self, compact: bool = False, weights: bool = True) -> None:
+        super().__init__(compact)
+        self._fields: list[bytes] = []
+        self._has_weights = weights
 
-class _Graph:
-    def __init__(self) -> None:
-        self.fields: list[bytes] = []
+    def weight(self, value: Floats, name: str = "") -> str:
+        return super().weight(value) if self._has_weights else self.input(name, value.shape)
 
-    def declare(self, field: int, name: str, shape: Sequence[int | str]) -> None:
-        """A float input (field 11) or output (field 12)."""
-        sizes = b"".join(_field(1, _field(2 if isinstance(n, str) else 1, n)) for n in shape)
-        kind = _field(1, _message((1, _FLOAT), (2, sizes)))
-        self.fields.append(_field(field, _message((1, name), (2, kind))))
+    def input(self, name: str, shape: Shape, integer: bool = False) -> str:
+        return self._declare(_INPUT, name, shape, "int32" if integer else "float32")
 
-    def constant(self, value: NDArray[Any], name: str = "") -> str:
-        name = name or str(len(self.fields))
-        kind = _FLOAT if value.dtype == np.float32 else _INT64
-        shape = ((1, size) for size in value.shape)
-        self.fields.append(_field(5, _message(*shape, (2, kind), (8, name), (9, value.tobytes()))))
+    def output(self, x: str, name: str, shape: Shape) -> None:
+        self._declare(_OUTPUT, self.node("Identity", x, output=name), shape, "float32")
+
+    def constant(self, value: NDArray[Any]) -> str:
+        name, shape = str(len(self._fields)), ((1, size) for size in value.shape)
+        tensor = _message(*shape, (2, _TYPES[value.dtype.name]), (8, name), (9, value.tobytes()))
+        self._fields.append(_field(5, tensor))
         return name
 
     def integers(self, values: Any) -> str:
         return self.constant(np.array(values, np.int64))
 
+    def floats(self, x: str) -> str:
+        return self.node("Cast", x, to=_TYPES["float32"])
+
+    def apply(self, op: str, *inputs: str) -> str:
+        return self.node(op.title(), *inputs)
+
+    def dense(self, x: str, weight: str, bias: str, relu: bool = False) -> str:
+        x = self.node("Gemm", x, weight, bias, transB=1)
+        return self.node("Relu", x) if relu else x
+
+    def reduce(self, how: str, x: str, *axes: int, keep: bool = False) -> str:
+        if how == "sum":
+            return self.node("ReduceSum", x, self.integers(axes), keepdims=keep)
+        return self.node(f"Reduce{how.title()}", x, axes=list(axes), keepdims=keep)
+
+    def join(self, parts: list[str]) -> str:
+        return self.node("Concat", *parts, axis=-1)
+
     def node(self, op: str, *inputs: str, output: str = "", **attributes: Any) -> str:
-        output = output or str(len(self.fields))
+        output = output or str(len(self._fields))
         node = _message(*((1, name) for name in inputs), (2, output), (4, op))
         for name, value in attributes.items():
             if isinstance(value, list):
@@ -74,52 +70,18 @@ class _Graph:
             else:
                 body = _message((3, value), (20, 2))
             node += _field(5, _field(1, name) + body)
-        self.fields.append(_field(1, node))
+        self._fields.append(_field(1, node))
         return output
 
+    def finish(self, note: str = "") -> bytes:
+        body, opset = b"".join(self._fields) + _field(2, "wordmote"), _field(2, OPSET)
+        return _message((1, IR_VERSION), (2, "wordmote"), (6, note), (7, body), (8, opset))
 
-# Encoders give [tokens, texts, features]: the runtime pools fastest over the first axis.
-
-
-def _conv(graph: _Graph, layer: Layer, x: str) -> str:
-    x = graph.node("Transpose", x, perm=[0, 2, 1])
-    outputs = []
-    for width in layer.widths:
-        kernel = graph.node("Transpose", f"{layer.prefix}weight{width}", perm=[0, 2, 1])
-        pads = [(width - 1) // 2, width // 2]
-        outputs.append(graph.node("Conv", x, kernel, f"{layer.prefix}bias{width}", pads=pads))
-    x = graph.node("Relu", graph.node("Concat", *outputs, axis=1))
-    return graph.node("Transpose", x, perm=[2, 0, 1])
-
-
-def _lstm(graph: _Graph, layer: Layer, x: str) -> str:
-    size = layer.outputs // 2
-    gates = graph.integers([0, 3, 1, 2])  # ONNX orders them input, output, forget, cell
-
-    def reordered(name: str) -> str:
-        split = graph.node("Reshape", layer.prefix + name, graph.integers([2, 4, -1]))
-        shape = graph.integers(layer.weights[name].shape)
-        return graph.node("Reshape", graph.node("Gather", split, gates, axis=1), shape)
-
-    bias = graph.node("Pad", reordered("bias"), graph.integers([0, 0, 0, 4 * size]))
-    x = graph.node("Transpose", x, perm=[1, 0, 2])
-    matrices = reordered("input"), reordered("hidden")
-    x = graph.node("LSTM", x, *matrices, bias, hidden_size=size, direction="bidirectional")
-    x = graph.node("Transpose", x, perm=[0, 2, 1, 3])
-    return graph.node("Reshape", x, graph.integers([0, 0, 2 * size]))
-
-
-def _pool(graph: _Graph, layer: Layer, x: str) -> str:
-    pools = [graph.node(op, x, axes=[0], keepdims=0) for op in ("ReduceMax", "ReduceMean")]
-    return graph.node("Concat", *pools, axis=1)
-
-
-def _dense(graph: _Graph, layer: Layer, x: str) -> str:
-    x = graph.node("Gemm", x, layer.prefix + "weight", layer.prefix + "bias", transB=1)
-    return graph.node("Relu", x) if layer.relu else x
-
-
-_WRITERS = {"conv": _conv, "lstm": _lstm, "pool": _pool, "dense": _dense}
+    def _declare(self, field: int, name: str, shape: Shape, dtype: str) -> str:
+        sizes = b"".join(_field(1, _field(2 if isinstance(n, str) else 1, n)) for n in shape)
+        kind = _field(1, _message((1, _TYPES[dtype]), (2, sizes)))
+        self._fields.append(_field(field, _message((1, name), (2, kind))))
+        return name
 
 
 def _message(*fields: tuple[int, int | str | bytes]) -> bytes:
@@ -128,7 +90,7 @@ def _message(*fields: tuple[int, int | str | bytes]) -> bytes:
 
 def _field(number: int, value: int | str | bytes) -> bytes:
     if isinstance(value, int):
-        return _varint(number << 3) + _varint(value)
+        return _varint(number << 3) + _varint(value % 2**64)
     data = value.encode() if isinstance(value, str) else value
     return _varint(number << 3 | 2) + _varint(len(data)) + data
 

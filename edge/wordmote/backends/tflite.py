@@ -2,9 +2,10 @@
 
 import threading
 
-from ..layers import Floats, Layer
+from ..models import Model
+from ..models.encoder import Floats
 from .runtime import Runtime
-from .tflite_graph import STATE, tflite_model
+from .tflite_graph import TfliteGraph
 
 try:
     from ai_edge_litert.interpreter import Interpreter, OpResolverType
@@ -15,32 +16,38 @@ except ImportError:
 class TfliteBackend(Runtime):
     name = "tflite"
 
-    def __init__(self, layers: list[Layer]) -> None:
-        super().__init__(layers)
-        self._lock = threading.Lock()  # an interpreter holds its input, state and output
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._thread = _Interpreter(self._written(TfliteGraph()))
+
+    def _run(self, block: Floats) -> tuple[Floats, Floats]:
+        return self._thread.run(block)
+
+
+class _Interpreter(threading.local):
+    """One for each thread, since it holds its input and output.
+
+    A lock round a shared one would stay locked for ever in a process forked while it was held.
+    """
+
+    def __init__(self, model: bytes) -> None:
         self._interpreter = interpreter = Interpreter(
-            model_content=tflite_model(layers),
+            model_content=model,
             num_threads=1,
             # The default delegate writes to standard error, and is slow to change shape.
             experimental_op_resolver_type=OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES,
         )
-        tensors = {tensor["name"]: tensor["index"] for tensor in interpreter.get_tensor_details()}
-        self._rows, self._logits = tensors["rows"], tensors["logits"]
-        self._state = [index for name, index in tensors.items() if name.startswith(STATE)]
+        self._rows = interpreter.get_input_details()[0]["index"]
+        self._features, self._logits = (x["index"] for x in interpreter.get_output_details())
         self._shape: tuple[int, ...] = ()
 
-    def _run(self, block: Floats) -> Floats:
+    def run(self, block: Floats) -> tuple[Floats, Floats]:
         interpreter = self._interpreter
-        with self._lock:
-            if block.shape != self._shape:
-                self._shape = ()
-                interpreter.resize_tensor_input(self._rows, block.shape)
-                for index in self._state:
-                    size = self._layers[0].outputs // 2
-                    interpreter.resize_tensor_input(index, (len(block), size))
-                interpreter.allocate_tensors()
-                self._shape = block.shape
-            interpreter.reset_all_variables()
-            interpreter.set_tensor(self._rows, block)
-            interpreter.invoke()
-            return interpreter.get_tensor(self._logits)
+        if block.shape != self._shape:
+            self._shape = ()
+            interpreter.resize_tensor_input(self._rows, block.shape)
+            interpreter.allocate_tensors()
+            self._shape = block.shape
+        interpreter.set_tensor(self._rows, block)
+        interpreter.invoke()
+        return interpreter.get_tensor(self._features), interpreter.get_tensor(self._logits)

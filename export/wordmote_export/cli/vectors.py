@@ -65,7 +65,8 @@ def add_source(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from wordmote_export import compress, rounding, writer
+    from wordmote import writer
+    from wordmote_export import compress, rounding
     from wordmote_export.sources import read_vectors
     from wordmote_export.sources.download import local_file
     from wordmote_export.wordlist import WordList
@@ -100,7 +101,7 @@ def run(args: argparse.Namespace) -> None:
         form = "integers"
     summary = f"{len(words):,} words of {table.shape[1]} dimensions as {form}"
     del words, table  # Writing copies the parts, and needs the room.
-    parts.manifest["provenance"] = {"vectors": Path(args.source).name}
+    parts.declare(provenance={"vectors": Path(args.source).name})
     writer.write(args.output, parts)
     shell.tell(
         f"Wrote {args.output} ({os.path.getsize(args.output):,} bytes): {summary}, "

@@ -40,11 +40,8 @@ def prepare(
     by_key = {label_key(label): number for number, label in enumerate(labels)}
     number = {name: by_key.get(label_key(name), OUT_OF_SCOPE) for name in set(names)}
     numbers = np.array([number[name] for name in names], np.intp)
-    tokens_of = chunk_tokens(words.rows)
-    sequences = [
-        clipped([words.rows.get(token, UNKNOWN) for token in tokens_of(text)] or [UNKNOWN])
-        for text in texts
-    ]
+    tokens_of, rows_of = chunk_tokens(words.rows), words.reader()
+    sequences = [clipped(rows_of(text) or [UNKNOWN]) for text in texts]
     soft = None
     if any(examples.scores):
         soft = np.zeros((len(texts), len(labels)), np.float32)

@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from wordmote_export.codes.annealing import numbered
+
 CONV_WIDTHS = (1, 2, 3)
 TABLE_DROPOUT = 0.2
 DROPOUT = {"sum": 0.1, "cnn": 0.35, "lstm": 0.3}  # before the last layer
@@ -47,8 +49,7 @@ class CodedTable(nn.Module):
 
     def __init__(self, codes: Tensor, codebooks: Tensor) -> None:
         super().__init__()
-        books, size, _ = codebooks.shape
-        self.codewords = nn.Buffer(codes.long() + torch.arange(books) * size, persistent=False)
+        self.codewords = nn.Buffer(numbered(codes, codebooks.shape[1]).long(), persistent=False)
         self.codebooks = nn.Parameter(codebooks)
 
     @property

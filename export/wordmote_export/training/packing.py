@@ -1,14 +1,14 @@
 """A trained network as the bytes of a bundle that keeps the promise of --max-size."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordmote import InputError
-from wordmote_export import writer
-from wordmote_export.graphs import model_parts
+from wordmote import InputError, writer
+from wordmote.manifest import ModelFacts
 
 from .network import Model
 from .words import UNKNOWN, Words
@@ -17,13 +17,14 @@ SUM_ROOM = 128  # words that a `sum` bundle adds in one integer before it must d
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """What a bundle records besides its weights."""
+class Declaration:
+    """What a bundle records besides its words and weights."""
 
     labels: list[str]
     precision: int
     out_of_scope: str | None
     provenance: dict[str, Any]
+    multi_label: bool = False
     temperature: float = 1.0
     threshold: float = 0.0
 
@@ -33,19 +34,15 @@ def classifier_parts(
     words: list[str],
     codes: NDArray[np.uint8],
     codebooks: writer.Floats,
-    recipe: Recipe,
+    declared: Declaration,
+    hashes: Sequence[int] = (),
 ) -> writer.Parts:
     room = SUM_ROOM if model.kind == "sum" else 0
-    parts = writer.coded_parts(words, codes, codebooks, recipe.precision, room)
-    manifest, tensors = model_parts(*model.description(recipe.temperature), model.dimensions)
-    parts.tensors |= tensors
-    parts.manifest["model"] = manifest | {
-        "kind": model.kind,
-        "labels": recipe.labels,
-        "out_of_scope": recipe.out_of_scope,
-        "threshold": recipe.threshold,
-    }
-    parts.manifest["provenance"] = recipe.provenance
+    parts = writer.coded_parts(words, codes, codebooks, declared.precision, room, hashes)
+    layers, weights = model.description(declared.temperature)
+    answers = declared.labels, declared.out_of_scope, declared.threshold, declared.multi_label
+    parts.add_model(ModelFacts(model.kind, layers, *answers), weights)
+    parts.declare(provenance=declared.provenance)
     return parts
 
 
@@ -54,23 +51,24 @@ def packed(
     words: Words,
     codes: NDArray[np.uint8],
     codebooks: writer.Floats,
-    recipe: Recipe,
+    declared: Declaration,
     max_size: int,
 ) -> bytes:
-    """The bundle, less as many of the least useful words as its size requires."""
-    count = len(words.words)
+    """The bundle, less as many words as its size requires: the rarest hashed ones go first."""
+    listed, hashes = list(words.rows), list(words.hashed)
     while True:
-        kept = words.words[:count]
-        rows = [*(words.rows[word] for word in kept), UNKNOWN]
-        parts = classifier_parts(model, kept, codes[rows], codebooks, recipe)
+        rows = [
+            *map(words.rows.__getitem__, listed),
+            UNKNOWN,
+            *map(words.hashed.__getitem__, hashes),
+        ]
+        parts = classifier_parts(model, listed, codes[rows], codebooks, declared, hashes)
         data = writer.serialise(parts)
         if len(data) <= max_size:
             return data
-        if count == 1:
+        if len(listed) == 1:
             raise InputError(f"This model needs at least {len(data):,} bytes: raise --max-size.")
-        sizes = (tensor.nbytes for name, tensor in parts.tensors.items() if _is_per_word(name))
-        count = max(count - 1 - int((len(data) - max_size) * count / sum(sizes)), 1)
-
-
-def _is_per_word(name: str) -> bool:
-    return name == "codes" or name.startswith("vocabulary")
+        excess = 1 + (len(data) - max_size) // (parts.tensors["codes"].shape[1] + 2)
+        listed, hashes = (
+            (listed, hashes[:-excess]) if hashes else (listed[: max(len(listed) - excess, 1)], [])
+        )

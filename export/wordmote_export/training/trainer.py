@@ -1,6 +1,5 @@
 """The training run: choose a model, learn the task, then code the table and write the bundle."""
 
-import tempfile
 from collections import Counter
 from collections.abc import Callable
 from copy import deepcopy
@@ -11,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-import wordmote
-from wordmote.bundle import StrPath, shipped
+from wordmote import Classifier
+from wordmote.bundle import Bundle, StrPath, shipped
 from wordmote.examples import Examples, label_set
 from wordmote.output import replacing
 from wordmote_export.codes import learn_codes
@@ -25,8 +24,8 @@ from .fitting import Schedule, fit, logits
 from .material import check_dev, prepare
 from .network import CodedTable, LearnedTable, Model, Network
 from .options import KINDS, Options
-from .packing import Recipe, packed
-from .plan import Plan, plans
+from .packing import Declaration, packed
+from .plan import Plan, listed_words, plans
 from .report import Report
 
 SOURCE_WORDS = 150_000
@@ -73,13 +72,18 @@ class Run:
             check_dev(examples, dev)
         source = options.vectors or shipped("glove.mote")
         provenance = {"vectors": Path(source).name, "rows": len(examples.texts)}
-        self.recipe = Recipe(labels, options.precision, out_of_scope, provenance)
+        self.declared = Declaration(labels, options.precision, out_of_scope, provenance)
         kinds = KINDS if options.model == "auto" else (options.model,)
-        self.plans = plans(kinds, self.recipe, options.max_size, options.codes, options.width)
+        self.plans = plans(kinds, self.declared, options.max_size, options.codes, options.width)
         count = max(plan.words for plan in self.plans.values())
         source_words, table = read_vectors(source, max(SOURCE_WORDS, count))
-        candidates = words.ranked(examples.texts, source_words)
-        self.words = words.choose(candidates, count, source_words, table, options.same_words)
+        listed = listed_words(
+            self.plans, self.declared, options.max_size, words.listable(source_words)
+        )
+        hashed = min(plan.hashed for plan in self.plans.values())
+        self.words = words.choose(
+            examples.texts, listed, hashed, source_words, table, options.same_words
+        )
         self.material = prepare(examples, dev, labels, self.words, self.random)
         self.learning = self.material.data.take(self.material.learning)
         self.judging = self.material.data.take(self.material.judging)
@@ -109,24 +113,20 @@ class Run:
         pretrained, adapts = map(torch.from_numpy, (self.words.pretrained, self.words.adapts))
         network = Network(
             LearnedTable(pretrained, adapts, plan.dimensions, schedule.dropout),
-            Model(kind, plan.dimensions, plan.width, len(self.recipe.labels), schedule.dropout),
+            Model(kind, plan.dimensions, plan.width, len(self.declared.labels), schedule.dropout),
         ).to(self.device)
         fit(network, self.learning, schedule, self.random, title)
         return self._judged(network)
 
     def compressed(self, network: Network, plan: Plan) -> Candidate:
-        kept = 1 + max(self.words.rows[word] for word in self.words.words[: plan.words])
         codes, codebooks = learn_codes(
-            self.table(network)[:kept].numpy(),
+            self.table(network).numpy(),
             plan.books,
             plan.size,
-            weights=self.words.importance[:kept] ** 0.75,
+            weights=self.words.importance**0.75,
             seed=self.options.seed,
             progress=True,
         )
-        # The words that this plan has no room for will be unknown on the device.
-        rows = np.arange(len(self.words.adapts))
-        codes = codes[np.where(rows < kept, rows, words.UNKNOWN)]
         return self.tuned(network.model, CodedTable(*map(torch.from_numpy, (codes, codebooks))))
 
     @torch.no_grad()
@@ -142,8 +142,8 @@ class Run:
     def packed(self, coded: Candidate) -> bytes:
         table, model = coded.network.table, coded.network.model
         assert isinstance(table, CodedTable)
-        recipe = replace(self.recipe, temperature=coded.temperature, threshold=coded.threshold)
-        return packed(model, self.words, *table.arrays(), recipe, self.options.max_size)
+        declared = replace(self.declared, temperature=coded.temperature, threshold=coded.threshold)
+        return packed(model, self.words, *table.arrays(), declared, self.options.max_size)
 
     def _trials(self, tell: Callable[[str], None]) -> dict[str, Candidate]:
         """A short run of each kind, if there is a choice and there are rows to make it on."""
@@ -166,7 +166,7 @@ class Run:
         found, rows = logits(network, self.judging), self.judging
         temperature, loss = calibration.temperature(found, rows)
         threshold = 0.0
-        if self.recipe.out_of_scope is not None:
+        if self.declared.out_of_scope is not None:
             threshold = calibration.threshold(found / temperature, rows)
         confidence, answers = torch.softmax(found / temperature, 1).max(1)
         answers[confidence < threshold] = OUT_OF_SCOPE
@@ -177,8 +177,7 @@ class Run:
         rows = self.material.judging
         if not len(rows):
             return None
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            path = Path(folder, "trained.mote")
-            path.write_bytes(data)
-            texts = [self.material.texts[row] for row in rows]
-            return evaluate(wordmote.load(path), texts, [self.material.labels[row] for row in rows])
+        texts = [self.material.texts[row] for row in rows]
+        return evaluate(
+            Classifier(Bundle(data)), texts, [self.material.labels[row] for row in rows]
+        )

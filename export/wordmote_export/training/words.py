@@ -1,86 +1,119 @@
-"""Which words a bundle gets, most useful first, and the table row of each."""
+"""Which words a bundle gets, and the table row of each.
+
+The listed words, which anyone can read back, are the first of the pretrained vectors' whatever the
+training rows hold. Any other word of the rows is stored only as a short hash.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordmote import text as tokeniser
+from wordmote import text as rules
 from wordmote.cache import Cache
+from wordmote.vocabulary import short_hash
 
 UNKNOWN = 0  # the table row of every unknown token
-# Privacy: a token's place in the bundle depends on the training rows only if this many distinct
-# rows have it. A token that the pretrained vectors lack needs more, and is never a long number.
-COMMON_ROWS = 3
-NEW_WORD_ROWS = 5
-_PRIVATE = re.compile(r"(?:\d\D*){5}|.{30}")
+COMMON_ROWS = 3  # a listed word moves from its pretrained place only if this many rows have it
 _SELDOM_NEEDED = re.compile(r".[-.,:/].|\d|(.)\1\1")  # these fall back to their parts, or are noise
 
 
 @dataclass(frozen=True)
 class Words:
-    words: list[str]
-    rows: dict[str, int]  # words that must be treated alike share a row
+    rows: dict[str, int]  # the listed words, commonest first; those treated alike share a row
+    hashed: dict[int, int]  # the same for the rows' own words, by hash
     pretrained: NDArray[np.float32]  # by row; zero for a word that the vectors lack
     adapts: NDArray[np.bool_]  # by row: whether training may move it
     importance: NDArray[np.float64]  # by row: its expected share of users' tokens
 
+    def reader(self) -> Callable[[str], list[int]]:
+        """A text's table rows, as the device will find them."""
+
+        def rows(token: str) -> list[int]:
+            if token in self.rows:
+                return [self.rows[token]]
+            own = [self.hashed.get(short_hash(word), UNKNOWN) for word in rules.own_words(token)]
+            return own if any(own) else [UNKNOWN]
+
+        tokens_of, cached = chunk_tokens(self.rows), Cache(rows, 500_000)
+        return lambda text: [row for token in tokens_of(text) for row in cached[token]]
+
 
 def chunk_tokens(known: Container[str]) -> Callable[[str], list[str]]:
-    """The device's tokeniser, with a cache."""
-    chunks = Cache[str, list[str]](lambda chunk: tokeniser.tokens(chunk, known), 500_000)
+    """The device's rules, with a cache."""
+    chunks = Cache[str, list[str]](lambda chunk: rules.tokens(chunk, known), 500_000)
     return lambda text: [token for chunk in text.split() for token in chunks[chunk]]
 
 
-def ranked(texts: Iterable[str], source_words: Sequence[str]) -> dict[str, tuple[float, bool]]:
-    """Candidate words by falling expected frequency, each with that and whether it is common."""
-    ranks: dict[str, int] = {}
-    for place, word in enumerate(source_words):
-        ranks.setdefault(word.lower(), place)
-    tokens_of = chunk_tokens(ranks)
-    counts: Counter[str] = Counter()
-    for distinct in {" ".join(tokens_of(text)) for text in texts}:
-        counts.update(set(distinct.split()))
-    total = counts.total() or 1
-    found = {}
-    for word in ranks.keys() | counts.keys():
-        rank, count = ranks.get(word), counts[word]
-        fallback = rank is None or (rank > 3000 and bool(_SELDOM_NEEDED.search(word)))
-        common = count >= (NEW_WORD_ROWS if fallback else COMMON_ROWS)
-        if fallback and (not common or _PRIVATE.search(word)):
-            continue
-        if not common and not word.isalpha() and tokeniser.tokens(word, {word}) != [word]:
-            continue  # the tokeniser never gives this one
-        zipf = 0.0 if rank is None else 0.1 / (rank + 10)
-        found[word] = zipf + common * count / total, common
-    return dict(sorted(found.items(), key=lambda item: (-item[1][0], item[0])))
+def listable(source_words: Sequence[str]) -> list[str]:
+    """The words that a bundle may list, the most useful first."""
+
+    def is_useful(word: str, rank: int) -> bool:
+        if re.search(r"\d{3}", word) or (rank > 3000 and _SELDOM_NEEDED.search(word)):
+            return False
+        return (word.isalpha() and word not in rules.RUN_TOGETHER) or rules.tokens(
+            word, {word}
+        ) == [word]
+
+    words = (
+        word for rank, word in enumerate(map(str.lower, source_words)) if is_useful(word, rank)
+    )
+    return list(dict.fromkeys([*rules.PLACEHOLDERS.values(), *words]))
 
 
 def choose(
-    candidates: dict[str, tuple[float, bool]],
-    count: int,
+    texts: Sequence[str],
+    listed: list[str],
+    most_hashed: int,
     source_words: Sequence[str],
     source_table: NDArray[np.float32],
     same_words: Sequence[Sequence[str]] = (),
 ) -> Words:
-    """The first `count` candidates. The words of each group in `same_words` share one row."""
-    words = list(candidates)[:count]
-    source = {word.lower(): i for i, word in reversed(list(enumerate(source_words)))}
-    source |= {word: i for i, word in enumerate(source_words) if word.islower()}
+    """The words of each group in `same_words` share one row."""
     leader = {word: group[0] for group in same_words for word in group}
     places = {"@unknown": UNKNOWN}
-    rows = {word: places.setdefault(leader.get(word, word), len(places)) for word in words}
-    pretrained = np.zeros((len(places), source_table.shape[1]), np.float32)
+    rows = {word: places.setdefault(leader.get(word, word), len(places)) for word in listed}
+    counts, own = _row_counts(texts, rows)
+    hashed, count = {}, len(places)
+    alike = {
+        short_hash(word): places[first]
+        for word, first in leader.items()
+        if first in places and word not in rows
+    }
+    for key in sorted(own, key=lambda key: (-own[key], key))[:most_hashed]:
+        if key not in alike:
+            hashed[key], count = count, count + 1
+        elif alike[key] != UNKNOWN:
+            hashed[key] = alike[key]
+    source = {word.lower(): i for i, word in reversed(list(enumerate(source_words)))}
+    source |= {word: i for i, word in enumerate(source_words) if word.islower()}
+    # A hashed word starts from nothing: its pretrained vector would tell which word it is.
+    pretrained = np.zeros((count, source_table.shape[1]), np.float32)
     for word, row in places.items():
         if word in source:
             pretrained[row] = source_table[source[word]]
     pretrained *= 0.4 / (source_table[:10_000].std() or 1)  # GloVe's scale, which the rates suit
-    adapts, importance = np.zeros(len(places), np.bool_), np.zeros(len(places))
-    for word, row in rows.items():
-        importance[row] += candidates[word][0]
-        adapts[row] |= candidates[word][1]
+    adapts, importance = np.zeros(count, np.bool_), np.zeros(count)
+    total = counts.total() + own.total() or 1
+    for rank, (word, row) in enumerate(rows.items()):
+        is_common = counts[word] >= (COMMON_ROWS if word in source else 1)
+        importance[row] += 0.1 / (rank + 10) + is_common * counts[word] / total
+        adapts[row] |= is_common
+    for key, row in hashed.items():
+        importance[row] += own[key] / total
+        adapts[row] = True
     adapts[UNKNOWN], importance[UNKNOWN] = True, importance.max()
-    return Words(words, rows, pretrained, adapts, importance)
+    return Words(rows, hashed, pretrained, adapts, importance)
+
+
+def _row_counts(texts: Sequence[str], listed: Container[str]) -> tuple[Counter[str], Counter[int]]:
+    """How many distinct rows have each listed word, and each hash of another word."""
+    tokens_of, counts, own = chunk_tokens(listed), Counter[str](), Counter[int]()
+    for distinct in {" ".join(tokens_of(text)) for text in texts}:
+        counts.update(set(distinct.split()))
+    for token in [token for token in counts if token not in listed]:
+        own.update(dict.fromkeys(map(short_hash, rules.own_words(token)), counts.pop(token)))
+    return counts, own

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..layers import Floats
+from .encoder import Floats
 
 Product = Callable[..., Floats]
 
@@ -18,9 +18,9 @@ def has_blas() -> bool:
     return bool(config.get_info("blas_opt_info") or config.get_info("blas_ilp64_opt_info"))
 
 
-def products(blas: bool) -> tuple[Product, Product]:
+def products() -> tuple[Product, Product]:
     """Functions for the product of two matrices, and of two stacks of matrices."""
-    return (np.ndarray.dot, np.matmul) if blas else (_einsum, _einsum)
+    return (np.ndarray.dot, np.matmul) if has_blas() else (_einsum, _einsum)
 
 
 def _einsum(a: Floats, b: Floats, out: Floats | None = None) -> Floats:

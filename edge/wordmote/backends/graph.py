@@ -1,0 +1,72 @@
+"""The operations that ONNX and TFLite share, so that most of a model is written once for both.
+
+The device writes the graph that it runs, so no graph from a stranger's file reaches a runtime.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..models.encoder import Floats
+
+Value = Any  # a tensor, as its graph names it
+Shape = Sequence[int | str]  # a size that can change has a name
+
+
+class Graph(ABC):
+    """A graph under construction. If it is `compact`, its matrices are stored in 8 bits."""
+
+    runtime: str
+
+    def __init__(self, compact: bool = False) -> None:
+        self._compact = compact
+
+    def weight(self, value: Floats, name: str = "") -> Value:
+        """A layer's weight, under the name that a bundle gives it."""
+        if not self._compact or value.size < 1024:
+            return self.constant(value)
+        stored, scale = in_8_bits(value, value.shape[:-1] + (1,))
+        return self.apply("mul", self.floats(self.constant(stored)), self.constant(scale))
+
+    @abstractmethod
+    def input(self, name: str, shape: Shape, integer: bool = False) -> Value:
+        """Of float32, or of int32."""
+
+    @abstractmethod
+    def output(self, x: Value, name: str, shape: Shape) -> None: ...
+
+    @abstractmethod
+    def constant(self, value: NDArray[Any]) -> Value: ...
+
+    @abstractmethod
+    def floats(self, x: Value) -> Value:
+        """Whole numbers as float32."""
+
+    @abstractmethod
+    def apply(self, op: str, *inputs: Value) -> Value:
+        """add, sub, mul, div or max of two; exp, sqrt, floor, tanh, sigmoid or softmax of one."""
+
+    @abstractmethod
+    def dense(self, x: Value, weight: Value, bias: Value, relu: bool = False) -> Value:
+        """`x @ weight.T + bias`."""
+
+    @abstractmethod
+    def reduce(self, how: str, x: Value, *axes: int, keep: bool = False) -> Value:
+        """max, mean or sum."""
+
+    @abstractmethod
+    def join(self, parts: list[Value]) -> Value:
+        """Along the last axis."""
+
+    @abstractmethod
+    def finish(self, note: str = "") -> bytes: ...
+
+
+def in_8_bits(weight: Floats, shape: tuple[int, ...]) -> tuple[NDArray[np.int8], Floats]:
+    """A weight as small integers, and the scales of that `shape` that they are multiplied by."""
+    peak = np.abs(weight).reshape(np.prod(shape), -1).max(axis=1).reshape(shape)
+    scale = np.maximum(peak, np.float32(1e-12)) / np.float32(127)
+    return np.rint(weight / scale).astype(np.int8), scale

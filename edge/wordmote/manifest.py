@@ -1,0 +1,126 @@
+"""What a bundle says of itself. Every key, check and version is here, for reading and writing."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from . import limits
+
+FORMAT = 2  # a key that an earlier format lacks has a default, under which that format reads right
+TOKENISER = 1
+
+
+class VocabularyFacts(NamedTuple):
+    words: int
+    hashed: int = 0  # words from training rows, which are stored only as short hashes
+    tokeniser: int = TOKENISER
+
+
+class TableFacts(NamedTuple):
+    dimensions: int
+    precision: int
+    bound: int  # of any fixed-point value of any word
+    books: int = 0  # none if each word has an integer of its own
+    bits: int = 0
+
+
+class ModelFacts(NamedTuple):
+    kind: str
+    layers: list[dict[str, Any]]
+    labels: Sequence[str] = ()  # none for a sentence encoder
+    out_of_scope: str | None = None
+    threshold: float = 0.0  # the probability that a label must reach
+    multi_label: bool = False
+
+
+class Manifest(NamedTuple):
+    vocabulary: VocabularyFacts
+    vectors: TableFacts
+    model: ModelFacts | None = None
+    provenance: Any = None
+    format: int = FORMAT
+    id: str = ""
+
+    @property
+    def rows(self) -> int:
+        """The words' rows; then, with a model, one for unknown tokens and the hashed words'."""
+        return self.vocabulary.words + (self.model is not None) + self.vocabulary.hashed
+
+    @property
+    def labels(self) -> Sequence[str]:
+        """Empty unless the bundle is a classifier."""
+        return self.model.labels if self.model else ()
+
+    def as_json(self) -> str:
+        fields = {key: value for key, value in self._asdict().items() if value is not None}
+        fields |= {key: fields[key]._asdict() for key in _SECTIONS if key in fields}
+        # The id comes first, where an open bundle looks to see whether it was overwritten.
+        return json.dumps({"id": self.id} | fields, separators=(",", ":"))
+
+
+class Unreadable(Exception):
+    """Says which key is wrong."""
+
+
+class TooNew(Exception):
+    """Says which version is."""
+
+
+def _whole(least: int, most: int) -> Callable[[Any], bool]:
+    return lambda value: type(value) is int and least <= value <= most
+
+
+def _are_labels(labels: Any) -> bool:
+    is_text = type(labels) is list and all(type(label) is str for label in labels)
+    return is_text and len(set(labels)) == len(labels) <= limits.LABELS
+
+
+_SECTIONS: dict[str, Any] = {
+    "vocabulary": VocabularyFacts,
+    "vectors": TableFacts,
+    "model": ModelFacts,
+}
+_CHECKS: dict[str, Callable[[Any], bool]] = {
+    "words": _whole(1, limits.WORDS),
+    "hashed": _whole(0, 2**16),
+    "tokeniser": _whole(1, 2**31),
+    "dimensions": _whole(1, limits.DIMENSIONS),
+    "precision": _whole(limits.PRECISIONS[0], limits.PRECISIONS[-1]),
+    "bound": _whole(1, 2**50),
+    "books": _whole(0, limits.CODEBOOKS),
+    "bits": _whole(0, 8),
+    "kind": lambda kind: type(kind) is str,
+    "layers": lambda layers: type(layers) is list and all(type(x) is dict for x in layers),
+    "labels": _are_labels,
+    "out_of_scope": lambda label: label is None or type(label) is str,
+    "threshold": lambda value: type(value) is float and 0 <= value <= 1,
+    "multi_label": lambda value: type(value) is bool,
+}
+
+
+def parse(text: str) -> Manifest:
+    fields = json.loads(text)
+    version = fields["format"]
+    if not _whole(1, 2**31)(version):
+        raise Unreadable("its format is not a version")
+    if version > FORMAT:
+        raise TooNew(f"has format {version}, and this wordmote reads format {FORMAT}")
+    sections = {name: _section(name, fields[name]) for name in _SECTIONS if name in fields}
+    found = Manifest(
+        **sections, provenance=fields.get("provenance"), format=version, id=str(fields["id"])
+    )
+    if found.model and found.vocabulary.tokeniser > TOKENISER:
+        raise TooNew("needs a newer tokeniser")
+    if found.vectors.books and not found.vectors.bits:
+        raise Unreadable("its codes have no bits")
+    if found.vocabulary.hashed and not found.model:
+        raise Unreadable("it has hashed words but no model")
+    return found
+
+
+def _section(name: str, fields: dict[str, Any]) -> Any:
+    known = {key: fields[key] for key in _SECTIONS[name]._fields if key in fields}
+    for key, value in known.items():
+        if not _CHECKS[key](value):
+            raise Unreadable(f"its {name}.{key} can't be {value!r:.40}")
+    return _SECTIONS[name](**known)

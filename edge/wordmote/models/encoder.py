@@ -1,0 +1,96 @@
+"""What all layers share, and the simplest encoder."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from ..backends.graph import Graph, Value
+
+Floats = np.ndarray[Any, np.dtype[np.float32]]
+Indices = np.ndarray[Any, np.dtype[np.intp]]
+
+FEATURES = 16384  # of any layer's output
+# Numbers in the largest working array: few enough to stay in cache, however long the input.
+WORKING_SIZE = 1 << 17
+
+
+class Layer:
+    outputs: int
+
+    def __init__(
+        self, spec: dict[str, Any], prefix: str, weight: Callable[[str], Floats], inputs: int
+    ) -> None:
+        self.prefix, self.inputs, self._weight = prefix, inputs, weight
+        self.reach = inputs  # how many numbers one output looks at
+        self.weights: dict[str, Floats] = {}
+        self.read(spec)
+        if not 0 < self.outputs <= FEATURES:
+            raise ValueError(f"{prefix[:-1]} has {self.outputs} outputs, not 1 to {FEATURES}")
+
+    def read(self, spec: dict[str, Any]) -> None:
+        """Take the weights, and set `outputs`."""
+        self.outputs = self.inputs
+
+    def take(self, name: str, *shape: int | None) -> tuple[int, ...]:
+        """Keep a weight, which must have this shape, and return the shape. None is any size."""
+        found = self.weights[name] = self._weight(self.prefix + name)
+        sizes = zip(shape, found.shape, strict=False)
+        if found.ndim != len(shape) or any(want not in (None, got) for want, got in sizes):
+            raise ValueError(f"{self.prefix}{name} has the wrong shape, {list(found.shape)}")
+        return found.shape
+
+    def gain(self) -> float:
+        """No less than how far this layer can magnify its input."""
+        peak = sum(float(max(w.max(), -w.min())) for w in self.weights.values())
+        return 1 + peak * (self.reach + 1)
+
+    def widest(self) -> int:
+        return max(self.outputs, self.reach)
+
+
+class Encoder(Layer):
+    """Turns a text's rows into one row of features."""
+
+    kind: str
+    ops: tuple[str, ...]  # its entries in the manifest's list of layers
+    reads_order = True  # or else it is given the mean of a text's rows
+
+    def run(self, rows: Floats, lengths: Indices) -> Floats:
+        """`rows` holds the texts' rows end to end, and no text is empty."""
+        raise NotImplementedError
+
+    def graph(self, graph: Graph, rows: Value) -> Value:
+        """`rows` is [texts, tokens, dimensions]. By default, the method named as the runtime."""
+        return getattr(self, graph.runtime)(graph, rows)
+
+
+class Mean(Encoder):
+    kind, ops, reads_order = "sum", (), False
+
+    def run(self, rows: Floats, lengths: Indices) -> Floats:
+        return means(rows, lengths)
+
+    def graph(self, graph: Graph, rows: Value) -> Value:
+        return graph.reduce("mean", rows, 1)
+
+
+def means(rows: Floats, lengths: Indices) -> Floats:
+    sums = np.add.reduceat(rows, lengths.cumsum(dtype=np.intp) - lengths)
+    return np.divide(sums, lengths[:, None], dtype=np.float32)
+
+
+def equal_lengths(lengths: Indices, tokens: int) -> Iterator[tuple[Indices, Indices, int]]:
+    """Groups of (texts, their first rows, their length): one text, or up to `tokens` rows."""
+    starts = lengths.cumsum(dtype=np.intp) - lengths
+    order = lengths.argsort()
+    ordered = lengths[order]
+    first = 0
+    while first < len(order):
+        length = int(ordered[first])
+        stop = min(int(ordered.searchsorted(length, "right")), first + max(1, tokens // length))
+        yield order[first:stop], starts[order[first:stop]], length
+        first = stop

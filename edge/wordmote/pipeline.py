@@ -1,0 +1,35 @@
+"""The stages that every model shares: texts, tokens, rows, integers, features, outputs."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from . import limits
+from .backends import open_backend
+from .bundle import Bundle
+from .features import EachWord, MeanOfWords
+from .models import read_model
+from .table import Table
+from .tokens import Tokeniser, Tokens
+from .vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from .models.encoder import Floats
+
+
+class Pipeline:
+    def __init__(self, bundle: Bundle, backend: str = "auto") -> None:
+        self.model = read_model(bundle)
+        self.tokeniser = Tokeniser(Vocabulary(bundle))
+        self.features = (EachWord if self.model.encoder.reads_order else MeanOfWords)(Table(bundle))
+        self.backend = open_backend(self.model, backend)
+
+    def run(self, texts: list[str]) -> tuple[Tokens, Floats, Floats]:
+        """One batch's tokens, and for each text the encoder's features and the model's outputs.
+
+        A text past the limit, which comes alone, is read as empty.
+        """
+        if len(texts[0]) > limits.TEXT_CHARACTERS:
+            texts = [""]
+        tokens = self.tokeniser(texts)
+        return tokens, *self.backend.run(*self.features(tokens))

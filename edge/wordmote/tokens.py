@@ -1,0 +1,128 @@
+"""From a batch of texts to its tokens' rows, with a count of each text's known and unknown words.
+
+`text` has the rules. They run once for each distinct chunk between spaces, and the result is
+cached. In a large batch, `index` finds the plain words first, and leaves only the other chunks.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+from struct import Struct
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from . import text as rules
+from .cache import Cache
+from .vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from .index import Index
+
+    Rows = NDArray[np.int32]
+
+# A token's record. An excused token is unknown, but no sign of a foreign text: a name or an emoji.
+ROW, KNOWN, UNKNOWN, EXCUSED = range(4)
+RECORD = np.dtype((np.int32, 4))
+_record = Struct("=4i").pack
+CACHED_CHUNKS = 50_000
+LARGE_BATCH = 6000  # characters
+
+
+class Tokens(NamedTuple):
+    """A batch's tokens end to end. A text with none gets an unknown one, as a model needs a row."""
+
+    rows: Rows
+    starts: NDArray[np.intp]
+    lengths: NDArray[np.intp]
+    counts: NDArray[np.int32]  # for each text, the sums of KNOWN, UNKNOWN and EXCUSED
+
+
+class Tokeniser:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self.chunks = Cache(self._chunk_records, CACHED_CHUNKS)
+        self._rows = Cache(vocabulary.row, CACHED_CHUNKS)
+        self._unknown = Cache(self._chunk_unknown, CACHED_CHUNKS)
+        self._unknown_row = len(vocabulary)
+        self.nothing = _record(self._unknown_row, 0, 0, 0)
+        self._unpaid = len(vocabulary) // 4  # characters to read before the index pays for itself
+
+    def __contains__(self, word: str) -> bool:
+        return self._rows[word] is not None
+
+    def __call__(self, texts: list[str]) -> Tokens:
+        if (size := sum(map(len, texts))) >= LARGE_BATCH:
+            self._unpaid -= size
+        if size >= LARGE_BATCH and self._unpaid <= 0:
+            records, bounds = self._index.records(texts)
+            starts, lengths = bounds[:-1], bounds[1:] - bounds[:-1]
+        else:
+            chunk = self.chunks.__getitem__
+            parts = [b"".join(map(chunk, text.split())) or self.nothing for text in texts]
+            records = np.frombuffer(b"".join(parts), RECORD)
+            sizes = [len(part) // RECORD.itemsize for part in parts]
+            starts, lengths = (
+                np.array([0, *accumulate(sizes[:-1])], np.intp),
+                np.array(sizes, np.intp),
+            )
+        counts = np.add.reduceat(records, starts, 0, np.int32)
+        return Tokens(records[:, ROW], starts, lengths, counts)
+
+    def unknown(self, text: str) -> list[str]:
+        """The words of a text that the bundle lacks, each once."""
+        return list({word: 0 for chunk in text.split() for word in self._unknown[chunk]})
+
+    def is_unknown(self, token: str) -> bool:
+        return any(fields[UNKNOWN] or fields[EXCUSED] for fields in self._fields(token))
+
+    @cached_property
+    def _index(self) -> Index:
+        from .index import Index
+
+        return Index(self)
+
+    def _chunk_unknown(self, chunk: str) -> list[str]:
+        return list(filter(self.is_unknown, rules.tokens(chunk, self)))
+
+    def _chunk_records(self, chunk: str) -> bytes:
+        if rules.is_plain(chunk) and (row := self._rows[chunk.lower()]) is not None:
+            return _record(row, 1, 0, 0)
+        records = []
+        for part in chunk.split():  # the index cuts only at ASCII spaces
+            for start, _, tokens in rules.chunk_words(part, self):
+                for token in tokens:
+                    for row, known, unknown, excused in self._fields(token):
+                        if unknown and part[start : start + 2].istitle() and rules.is_latin(token):
+                            unknown, excused = 0, 1  # it looks like a name
+                        records.append(_record(row, known, unknown, excused))
+        return b"".join(records)
+
+    def _fields(self, token: str) -> Iterator[tuple[int, int, int, int]]:
+        """A token's records: one, unless it is read as several of the training rows' own words."""
+        if (row := self._rows[token]) is not None:
+            yield row, rules.is_word(token), 0, 0
+            return
+        keys = rules.own_words(token) if self.vocabulary.hashed else []
+        rows = list(map(self.vocabulary.hashed_row, keys))
+        if any(rows):
+            for row in rows:
+                yield (row, 1, 0, 0) if row else (self._unknown_row, 0, 1, 0)
+        else:
+            yield self._unknown_row, 0, *_unknown_counts(token)
+
+
+def _unknown_counts(token: str) -> tuple[int, int]:
+    """What a token that the bundle lacks adds to UNKNOWN and to EXCUSED."""
+    if not rules.is_word(token):
+        return 0, 0
+    if rules.is_emoji(token):
+        return 0, 1
+    if any(map(str.isdigit, token)):  # a number is no word, nor quite is a size or a model's name
+        return 0, any(map(str.isalpha, token))
+    # Some scripts put no spaces between words, so a long token there stands for several.
+    return 1 if rules.is_latin(token) else 1 + len(token) // 3, 0
