@@ -61,9 +61,9 @@ class _Row(NamedTuple):
 
 
 def label_key(label: str) -> str:
-    """Spellings with one key are one label: they differ in case, in spaces, or as 1.0 from 1."""
+    """Spellings with one key are one label: they differ in case, spaces, a full stop or ".0"."""
     key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
-    return re.sub(r"^(-?\d+)\.0$", r"\1", key)
+    return re.sub(r"^(-?\d+)\.0$|(\w)\.$", r"\1\2", key)
 
 
 def split_labels(cell: str) -> list[str]:

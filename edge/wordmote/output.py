@@ -35,9 +35,7 @@ def check_output(
         if not target.exists():
             if not target.parent.is_dir():
                 raise InputError(f"Can't write {path}: there is no folder {target.parent}.")
-        elif is_input(target.stat(), inputs := list(inputs)) or (
-            "-" in inputs and _is_piped(target)
-        ):
+        elif is_input(target, inputs := list(inputs)) or ("-" in inputs and _is_piped(target)):
             raise InputError(f"{path} is also an input. Write to another file.")
         elif not os.access(target, os.W_OK):
             raise InputError(f"Can't write {path}: it is read-only.")
@@ -47,13 +45,12 @@ def check_output(
             trial.write(os.urandom(min(size, 1 << 24)))
 
 
-def is_input(file: os.stat_result, inputs: Iterable[str | Path | None]) -> bool:
-    """Whether a plain file is one of `inputs`, under any of its names."""
+def is_input(file: Path | int, inputs: Iterable[str | Path | None]) -> bool:
+    """Whether a plain file, or the one behind a descriptor, is one of `inputs`."""
     for name in filter(None, inputs):
         with suppress(OSError, ValueError):
-            if stat.S_ISREG(file.st_mode) and os.path.samestat(
-                file, os.stat(0 if name == "-" else name)
-            ):
+            found, other = os.stat(file), os.stat(0 if name == "-" else name)
+            if stat.S_ISREG(found.st_mode) and os.path.samestat(found, other):
                 return True
     return False
 

@@ -1,108 +1,71 @@
-"""Classify a file of any size, and write the answers beside its own columns as CSV."""
+"""Classify a table of any size, a run of rows at a time, and write the answers in each form."""
 
-import codecs
-import csv
-import io
-import re
 import warnings
-from collections.abc import Callable, Generator, Iterable, Mapping
-from dataclasses import dataclass
-from pathlib import Path
-from typing import BinaryIO
+from collections.abc import Iterable, Iterator
+from typing import Any, BinaryIO, NamedTuple
 
 from .classifier import Classifier
-from .prediction import Prediction
-from .tables import Reading, Row, open_table, text_column
+from .prediction import Answers
+from .spreadsheet import header, write_columns
+from .tables import Fault, Row, Table
+from .view import View
 
-ADDED_COLUMNS = ("prediction", "confidence", "reason")
-NUMBER = re.compile(r"[+-]?(\d[\d.,]*|\.\d+)([eE][+-]?\d+)?%?")
+# By the output's extension.
+FORMS = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".xlsx": "xlsx",
+    ".json": "json",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".txt": "lines",
+}
 
 
-@dataclass(frozen=True)
-class Answers:
-    """A run of consecutive rows, each with its text and its prediction."""
+class Run(NamedTuple):
+    """Consecutive rows, with their texts and answers."""
 
-    columns: Row
     rows: list[Row]
     texts: list[str]
-    predictions: list[Prediction]
-    progress: float | None  # the share of the file done, if its size is known
-    plain: bool  # the file is one text a line, with no header
+    answers: Answers
 
 
-def classify_file(
-    classifier: Classifier, path: str | Path, reading: Reading | None = None, *, plain: bool = False
-) -> Generator[Answers, None, None]:
-    """Answer every row in order, a run at a time. A file with no rows gives one empty run."""
-    wanted = text_column(reading.column if reading else None)
-    with open_table(path, [wanted], reading, plain=plain) as table:
-        position = table.position(wanted)
-        rows: list[Row] = []
-        told = set()
-        for rows, numbers, faults in table.batches():
-            texts = [row[position] for row in rows]
-            predictions = classifier.classify_many(
-                "" if i in faults else t for i, t in enumerate(texts)
-            )
-            for i, fault in faults.items():
-                predictions[i].reason = fault  # type: ignore[assignment]
-                if fault not in told:
-                    told.add(fault)
-                    warnings.warn(f"{table.name} row {numbers[i]:,} {fault.message}", stacklevel=1)
-            yield Answers(table.columns, rows, texts, predictions, table.progress, table.plain)
-        if not rows:
-            yield Answers(table.columns, [], [], [], 1.0, table.plain)
+def classify_table(classifier: Classifier, table: Table, column: int) -> Iterator[Run]:
+    """Answer every row in order. One that can't be read abstains, with its fault as the reason."""
+    told: set[Fault] = set()
+    for rows, numbers, faults in table.batches():
+        texts = [row[column] for row in rows]
+        readable = ["" if i in faults else t for i, t in enumerate(texts)] if faults else texts
+        answers = classifier.answer(readable)
+        reasons: list[Any] = answers.reasons
+        for i, fault in faults.items():
+            reasons[i] = fault
+            if fault not in told:
+                told.add(fault)
+                warnings.warn(f"{table.name} row {numbers[i]:,} {fault.message}", stacklevel=1)
+        yield Run(rows, texts, answers)
 
 
-def write_csv(
-    answers: Iterable[Answers],
-    file: BinaryIO,
-    *,
-    details: Mapping[str, Callable[[str, Prediction], str]] | None = None,
-    mark: bool = True,
+def write_results(
+    file: BinaryIO, form: str, columns: Row, runs: Iterable[Run], view: View, *, mark: bool = True
 ) -> None:
-    """Write each run as it comes, with a further column for each of `details`.
-
-    Excel reads UTF-8 only after a byte-order `mark`.
-    """
-    details = details or {}
-    for number, run in enumerate(answers):
-        buffer = io.StringIO()
-        writer = csv.writer(buffer)
-        if number == 0:
-            file.write(codecs.BOM_UTF8 if mark else b"")
-            writer.writerow(_as_text(_header(run.columns, [*ADDED_COLUMNS, *details])))
-        columns = [
-            *map(_as_text, zip(*run.rows, strict=True)),
-            _as_text(p.label or "" for p in run.predictions),
-            [f"{p.confidence:.4f}" if p.confidence else "" for p in run.predictions],
-            [p.reason or "" for p in run.predictions],
-            *(_as_text(map(detail, run.texts, run.predictions)) for detail in details.values()),
-        ]
-        writer.writerows(zip(*columns, strict=True))
-        file.write(buffer.getvalue().encode(errors="replace"))
+    """Write each run as it comes. A spreadsheet keeps the table's own `columns`."""
+    if form in ("csv", "tsv", "xlsx"):
+        cells = (
+            [*zip(*rows, strict=True), *view.columns(texts, answers)]
+            for rows, texts, answers in runs
+        )
+        numbers = [len(columns) + view.names.index("confidence")]
+        write_columns(file, header(columns, view.names), cells, form, mark=mark, numbers=numbers)
+        return
+    between = b"["
+    for _, texts, answers in runs:
+        lines = view.lines(texts, answers) if form == "lines" else view.records(texts, answers)
+        if form == "json":
+            file.write(between + b"\n" + ",\n".join(lines).encode())
+            between = b","
+        else:
+            file.write("\n".join([*lines, ""]).encode(errors="backslashreplace"))
         file.flush()
-
-
-def write_rows(file: BinaryIO, rows: Iterable[Row]) -> None:
-    """Write rows, the header first, as CSV that a spreadsheet opens as UTF-8 and never runs."""
-    csv.writer(codecs.getwriter("utf-8-sig")(file, "replace")).writerows(map(_as_text, rows))
-
-
-def _header(columns: Row, added: Row) -> Row:
-    """The added columns are numbered if the input has their names, as an earlier result does."""
-    names, number = added, 1
-    while any(column.casefold() in names for column in columns):
-        number += 1
-        names = [f"{name}_{number}" for name in added]
-    return columns + names
-
-
-def _as_text(cells: Iterable[str]) -> Row:
-    """A leading apostrophe keeps a spreadsheet from running a cell as a formula."""
-    return [
-        f"'{cell}"
-        if cell.lstrip().startswith(("=", "+", "-", "@")) and not NUMBER.fullmatch(cell.strip())
-        else cell
-        for cell in cells
-    ]
+    if form == "json":
+        file.write(b"[]\n" if between == b"[" else b"\n]\n")

@@ -1,6 +1,7 @@
 """Pairs of words or phrases with a score for how related they are, as in BiRD and SimLex."""
 
 import math
+import unicodedata
 from pathlib import Path
 
 from wordmote import limits
@@ -31,7 +32,7 @@ def read_pairs(path: str | Path, reading: Reading | None = None) -> list[tuple[s
             for i, row in enumerate(rows):
                 if (
                     (line := "".join(row).strip())
-                    and not line.startswith("#")
+                    and not line.startswith(("#", "```"))
                     and row != table.columns
                 ):
                     place = f"{table.name} row {numbers[i]}"
@@ -65,7 +66,9 @@ def _pair(row: Row, positions: list[int], place: str) -> tuple[str, str, float]:
     try:
         a, b, typed = cells
         # Scores are small, so a comma in one is a decimal comma.
-        score = float(typed.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+        score = float(
+            unicodedata.normalize("NFKC", typed).replace(",", ".").replace("\N{MINUS SIGN}", "-")
+        )
         if a and b and math.isfinite(score):
             return a, b, score
     except ValueError:

@@ -1,28 +1,27 @@
 """`wordmote classify`."""
 
 import argparse
-import json
 import os
 import sys
 import time
-from collections.abc import Callable, Generator, Iterable
-from contextlib import closing
-from itertools import chain
-from typing import TYPE_CHECKING, Any, BinaryIO
+from collections.abc import Generator, Iterable
+from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING, Any
 
 from .. import shell
 from ..backends import NAMES
 from ..classifier import Classifier, load
 from ..errors import InputError
-from ..prediction import Prediction
 from ..reading import Reading, add_flags
+from ..view import View
 
 if TYPE_CHECKING:
-    from ..results import Answers
+    from ..results import Run
+    from ..tables import Table
 
 EXAMPLE = """example:
   wordmote classify "slow, but worth it" --explain
-  wordmote classify --file reviews.csv --column body -o answers.csv
+  wordmote classify --file reviews.csv --column body -o answers.xlsx
   tail -f messages.txt | wordmote classify --bundle queries.mote --json"""
 
 
@@ -36,8 +35,8 @@ def add_parser(subparsers: Any) -> None:
     )
     add = parser.add_argument
     add("texts", nargs="*", metavar="TEXT", help="default: each line of standard input")
-    add("-f", "--file", metavar="F", help="CSV, TSV, JSON Lines or one text a line; - for stdin")
-    add("-o", "--output", metavar="F", help="write the answers here, as CSV unless --json")
+    add("-f", "--file", metavar="F", help="CSV, TSV, xlsx, JSON or one text a line; - for stdin")
+    add("-o", "--output", metavar="F", help="write to a .csv, .tsv, .xlsx, .json, .jsonl or .txt")
     add("--bundle", metavar="B", help="a .mote file (default: the shipped sentiment bundle)")
     add("--backend", choices=NAMES, default="auto", help="default: the fastest that is installed")
     add("--json", action="store_true", help="print one JSON object a line")
@@ -49,110 +48,62 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.texts and (args.file is not None or args.column or args.output):
-        raise InputError("Give texts or a file, not both. --column and --output are for a file.")
+    reading = Reading.from_args(args)
+    if args.texts and (args.file is not None or args.output or reading != Reading()):
+        raise InputError(
+            "Give texts or a file, not both. --output and a table's flags are for a file."
+        )
     classifier = load(args.bundle, args.backend, args.min_confidence)
-    view = View(classifier, args)
-    if args.texts:
-        for text in args.texts:
-            if os.path.splitext(text)[1] and os.path.isfile(text):
-                shell.tell(f"{text} is taken as a text. To classify its rows, use --file.")
-        view.write_lines(args.texts, classifier.classify_many(args.texts), sys.stdout.buffer)
-    else:
-        _answer_file(classifier, view, args)
+    view = View(classifier, args.top, args.explain)
+    if not args.texts:
+        _answer_file(classifier, view, reading, args)
+        return
+    for text in args.texts:
+        if os.path.splitext(text)[1] and os.path.isfile(text):
+            shell.tell(f"{text} is taken as a text. To classify its rows, use --file.")
+    lines = (view.records if args.json else view.lines)(args.texts, classifier.answer(args.texts))
+    print(*lines, sep="\n")
 
 
-def _answer_file(classifier: Classifier, view: "View", args: argparse.Namespace) -> None:
-    from .. import output, results
+def _answer_file(
+    classifier: Classifier, view: View, reading: Reading, args: argparse.Namespace
+) -> None:
+    from .. import output, results, tables
 
-    if args.output:
-        output.check_output(args.output, [args.file or "-", classifier.bundle.path])
     path = "-" if args.file is None else args.file
+    target = None if args.output == "-" else args.output
+    inputs = [path, classifier.bundle.path]
+    form = results.FORMS.get(os.path.splitext(target or "")[1].lower())
+    if args.json and form in ("csv", "tsv", "xlsx"):
+        raise InputError(f"--json writes JSON Lines, and {target} is named as {form}. Drop one.")
+    if target:
+        output.check_output(target, inputs, suffixes=results.FORMS)
+    elif output.is_input(1, inputs):
+        raise InputError("Standard output is also an input. Write to another file.")
     if path == "-" and os.isatty(0):
-        shell.tell("Type one text a line. Ctrl-D ends.")
-    plain = args.file is None and not args.column and not args.header
-    answers = results.classify_file(classifier, path, Reading.from_args(args), plain=plain)
-    if sys.stderr.isatty() and (args.output or not sys.stdout.isatty()):
-        answers = _with_progress(answers)
-
-    def write(file: BinaryIO) -> None:
-        first = next(answers)
-        runs = chain([first], answers)
-        if args.json or (first.plain and not args.output):
-            for part in runs:
-                view.write_lines(part.texts, part.predictions, file)
-        else:
-            results.write_csv(runs, file, details=view.details, mark=bool(args.output))
-
-    with closing(answers):
-        if args.output:
-            with output.replacing(args.output) as file:
-                write(file)
-        else:
-            write(sys.stdout.buffer)
+        end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        shell.tell(f"Type one text a line. {end} ends.")
+    plain = args.file is None and not reading.column and not reading.header
+    wanted = tables.text_column(reading.column)
+    with ExitStack() as stack:
+        table = stack.enter_context(tables.open_table(path, [wanted], reading, plain=plain))
+        runs = results.classify_table(classifier, table, table.position(wanted))
+        if sys.stderr.isatty() and (target or not sys.stdout.isatty()):
+            runs = stack.enter_context(closing(_with_progress(runs, table)))
+        file = stack.enter_context(output.replacing(target)) if target else sys.stdout.buffer
+        form = "jsonl" if args.json else form or ("lines" if table.plain and not target else "csv")
+        results.write_results(file, form, table.columns, runs, view, mark=bool(target))
 
 
-def _with_progress(answers: Iterable["Answers"]) -> Generator["Answers", None, None]:
+def _with_progress(runs: Iterable["Run"], table: "Table") -> Generator["Run", None, None]:
     rows, shown = 0, 0.0
     try:
-        for part in answers:
+        for part in runs:
             yield part
             rows += len(part.rows)
             if time.monotonic() > shown + 0.1:
-                share = "" if part.progress is None else f" ({part.progress:.0%})"
+                share = "" if table.progress is None else f" ({table.progress:.0%})"
                 print(f"{rows:,} rows{share}", end="\r", file=sys.stderr, flush=True)
                 shown = time.monotonic()
     finally:
         print(" " * 30, end="\r", file=sys.stderr, flush=True)
-
-
-class View:
-    """How an answer is shown under the chosen flags."""
-
-    def __init__(self, classifier: Classifier, args: argparse.Namespace) -> None:
-        self._classifier = classifier
-        self._args = args
-        self._labels = {label: shell.printable(label) for label in classifier.labels}
-        self.details: dict[str, Callable[[str, Prediction], str]] = {}
-        if args.top:
-            self.details["top"] = self._top
-        if args.explain:
-            self.details["explanation"] = self._effects
-
-    def write_lines(self, texts: list[str], predictions: list[Prediction], file: BinaryIO) -> None:
-        if self._args.json:
-            lines = list(map(self._json, texts, predictions))
-        else:
-            labels = self._labels
-            lines = [
-                f"{labels[p.label]}\t{p.confidence:.2f}" if p.label is not None else _abstention(p)
-                for p in predictions
-            ]
-            for detail in self.details.values():
-                cells = map(shell.printable, map(detail, texts, predictions))
-                lines = list(map("\t".join, zip(lines, cells, strict=True)))
-        file.write("\n".join([*lines, ""]).encode(errors="backslashreplace"))
-        file.flush()
-
-    def _json(self, text: str, prediction: Prediction) -> str:
-        record = {"text": text, **prediction.as_dict()}
-        if self._args.top:
-            record["scores"] = dict(prediction.top(self._args.top))
-        if self._args.explain:
-            effects = self._classifier.explain(text) if prediction.confidence else []
-            record["explanation"] = [effect._asdict() for effect in effects]
-        return json.dumps(record)
-
-    def _top(self, _: str, prediction: Prediction) -> str:
-        return ", ".join(f"{label} {p:.2f}" for label, p in prediction.top(self._args.top))
-
-    def _effects(self, text: str, prediction: Prediction) -> str:
-        effects = self._classifier.explain(text) if prediction.confidence else []
-        return "  ".join(f"{e.word} {e.effect:+.2f}" if e.known else f"{e.word} ?" for e in effects)
-
-
-def _abstention(prediction: Prediction) -> str:
-    why = str(prediction.reason)
-    if prediction.unknown and not prediction.confidence:
-        why += ": " + shell.printable(" ".join(prediction.unknown)[:200])
-    return f"{shell.ABSTAINS}\t{prediction.confidence:.2f}\t{why}"

@@ -11,7 +11,7 @@ from .faults import Fault
 from .records import JSON_CHARACTERS
 from .source import ROW_CHARACTERS, Source, preview
 
-BLOCK = 1 << 16
+BLOCK = 1 << 18
 EVIDENCE = 1 << 19  # bytes that an encoding is told from
 # What Excel writes on Windows and on a Mac. Of those that read a text alike, the first is taken.
 ENCODINGS = "utf-8 utf-16-le utf-16-be utf-16 utf-32-le utf-32-be utf-32 cp1252 mac-roman cp1251 \

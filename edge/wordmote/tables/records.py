@@ -33,6 +33,8 @@ def lay_out_json(source: Source, blocks: Iterator[list[str]], first: str) -> Lay
     else:
         parsed = (list(map(_record, block)) for block in blocks)
     head, parsed = source.peek(parsed)
+    if len(source.wanted) > 1 and not any(head):
+        raise InputError(f"{source.name} is empty.")
     pairs = [pair for item in head for pair in item.items() if pair[0] != MARK]
     keys = list(dict(pairs)) or ["text"]
     limits.check(f"keys in {source.name}", len(keys), header.COLUMNS)
