@@ -9,10 +9,12 @@ import subprocess
 import sys
 import tracemalloc
 
+import openpyxl
 import pytest
+from openpyxl.utils.escape import unescape
 
 import wordmote
-from wordmote import limits, results
+from wordmote import limits, writer
 from wordmote.cli import main
 
 TEXTS = ["where is my order", "", "I forgot my password", "zzqx vvkp"]
@@ -45,6 +47,10 @@ def table(output):
     return list(csv.DictReader(io.StringIO(output, newline="")))
 
 
+def rounded(record):
+    return json.loads(json.dumps(record), parse_float=lambda number: round(float(number), 6))
+
+
 def test_the_shipped_bundle_answers_with_the_label_first(capsys):
     assert main(["classify", "a warm, funny and moving film"]) == 0
     assert capsys.readouterr().out.startswith("positive\t")
@@ -62,7 +68,9 @@ def test_line_n_answers_line_n(classify, classifier, tmp_path):
 def test_json_has_the_text_and_the_predictions_fields(classify, classifier):
     records = list(map(json.loads, classify(*TEXTS, "--json").splitlines()))
     predictions = classifier.classify_many(TEXTS)
-    assert records == [{"text": t, **p.as_dict()} for t, p in zip(TEXTS, predictions, strict=True)]
+    assert records == [
+        rounded({"text": t, **p.as_dict()}) for t, p in zip(TEXTS, predictions, strict=True)
+    ]
 
 
 def test_top_and_explain_show_in_every_form(classify, classifier, tmp_path):
@@ -95,6 +103,56 @@ def test_a_csv_result_keeps_the_columns_and_formulas_stay_text(classify, classif
     assert (tmp_path / "out.csv").read_bytes() == output.encode("utf-8-sig")
 
 
+def read_back(path):
+    """The rows of a result in any form, as dictionaries."""
+    if path.suffix == ".xlsx":
+        names, *rows = openpyxl.load_workbook(path).active.values
+        return [dict(zip(names, row, strict=True)) for row in rows]
+    text = path.read_text("utf-8-sig")
+    if path.suffix in (".json", ".jsonl"):
+        return (
+            json.loads(text) if path.suffix == ".json" else list(map(json.loads, text.splitlines()))
+        )
+    names = ["prediction", "confidence"] if path.suffix == ".txt" else None
+    return list(
+        csv.DictReader(io.StringIO(text), names, delimiter="," if path.suffix == ".csv" else "\t")
+    )
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".txt"])
+def test_the_form_follows_the_extension_and_shows_every_label(
+    classify, classifier, tmp_path, suffix
+):
+    parts = writer.Parts.of(classifier.bundle)
+    parts.declare(model=parts.manifest.model._replace(multi_label=True, threshold=0.01))
+    writer.write(tmp_path / "tags.mote", parts)
+    expected = wordmote.load(tmp_path / "tags.mote").classify_many(TEXTS[::2])
+    assert len(expected[0].labels) > 1
+    (tmp_path / "in.txt").write_text("\n".join(TEXTS[::2]))
+    classify("--bundle", "tags.mote", "--file", "in.txt", "-o", f"out{suffix}")
+    for row, p in zip(read_back(tmp_path / f"out{suffix}"), expected, strict=True):
+        assert (row.get("labels") or row["prediction"].split("|")) == p.labels
+        assert float(row["confidence"]) == pytest.approx(p.confidence, abs=0.005)
+
+
+def test_text_stays_text_in_a_workbook(classify, tmp_path):
+    texts = ["=1+1", "007", " <b>&amp; ", "a\nb", "bell\a _x0041_", "my order 🙂", "x " * 20_000]
+    (tmp_path / "in.json").write_text(json.dumps(texts))
+    classify("--file", "in.json", "-o", "out.xlsx")
+    cells, _, confidences, _ = openpyxl.load_workbook(tmp_path / "out.xlsx").active.columns
+    assert [unescape(cell.value) for cell in cells] == ["text", *(text[:32_767] for text in texts)]
+    assert {cell.data_type for cell in cells} == {"s"} and 0 < confidences[6].value <= 1
+
+
+def test_a_row_that_cannot_be_read_says_why(bundles, tmp_path, capsys):
+    (path := tmp_path / "in.csv").write_text("id,text\n1,my order\n2,my, order\n3,my order\n")
+    assert main(["classify", "--bundle", str(bundles["sum"]), "--file", str(path)]) == 0
+    out, err = capsys.readouterr()
+    rows = [(row["text"], bool(row["prediction"]), row["reason"]) for row in table(out)]
+    assert rows[1:] == [("my, order", False, "too many cells"), ("my order", True, "")]
+    assert "row 3 has more cells" in err
+
+
 def test_a_table_with_no_rows_gives_its_header(classify, tmp_path):
     (tmp_path / "in.csv").write_text("id,text\n")
     assert classify("--file", "in.csv") == "id,text,prediction,confidence,reason\r\n"
@@ -107,14 +165,14 @@ def test_an_over_long_row_does_not_stop_the_others(classify, tmp_path):
     assert [row["reason"] for row in rows] == ["", "too long", ""]
 
 
-def test_memory_does_not_grow_with_the_file(classifier, tmp_path):
+@pytest.mark.parametrize("output", ["out.json", "out.xlsx"])
+def test_memory_does_not_grow_with_the_file(classify, tmp_path, output):
     def peak(lines):
-        (tmp_path / "in.txt").write_text(("where is my order " * 10 + "\n") * lines)
+        (tmp_path / "in.txt").write_text(("where is my order " * 30 + "\n") * lines)
         tracemalloc.start()
-        progress = [run.progress for run in results.classify_file(classifier, tmp_path / "in.txt")]
+        classify("--file", "in.txt", "-o", output)
         size = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        assert progress == sorted(progress) and progress[0] < progress[-1] == 1
         return size
 
     assert 1.2 * peak(2_000) > peak(20_000)
@@ -127,6 +185,8 @@ def test_memory_does_not_grow_with_the_file(classifier, tmp_path):
         (["classify", "--file", "."], "Can't read ."),
         (["classify", "--file", "in.csv", "--column", "x"], "--column 2 (text: hello)"),
         (["classify", "--file", "in.csv", "-o", "./in.csv"], "also an input"),
+        (["classify", "--file", "in.csv", "-o", "out.xls"], "as .xls. Name a file in .csv"),
+        (["classify", "--file", "in.csv", "-o", "out.csv", "--json"], "named as csv"),
         (["classify", "--file", "in.csv", "hello"], "not both"),
         (["classify", "hello", "--min-confidence", "80"], "from 0 to 1"),
         (["embed", "zzqx"], 'no vector for "zzqx"'),
@@ -166,6 +226,59 @@ def test_a_closed_pipe_is_quiet(bundles):
         process.stdout.close()
         assert process.communicate(b"my order\n" * 100, 60)[1] == b""
     assert process.returncode == 141
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("classify -f - -o in.csv < in.csv", "also an input"),
+        ("classify -o in.csv < in.csv", "also an input"),
+        ("classify -f /dev/stdin -o in.csv < in.csv", "also an input"),
+        ("classify -f in.csv >> in.csv", "also an input"),
+        ("classify hello >&-", "Standard output is closed"),
+        ("classify <&-", "Standard input is closed"),
+        ("classify hello > /dev/full", "No space left"),
+    ],
+)
+def test_a_slip_in_the_shell_loses_nothing_and_gets_one_line(bundles, tmp_path, line, cause):
+    (tmp_path / "in.csv").write_text("id,text\n1,hello\n")
+    program = "import sys, wordmote.cli; sys.exit(wordmote.cli.main())"
+    command = f"'{sys.executable}' -c '{program}' {line} --bundle '{bundles['sum']}'"
+    done = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1 and cause in done.stderr and done.stderr.count("\n") == 1
+    assert (tmp_path / "in.csv").read_text() == "id,text\n1,hello\n"
+
+
+@pytest.mark.parametrize("package", ["wordmote", "wordmote_export"])
+def test_a_file_that_is_piped_in_is_not_replaced(bundles, tmp_path, package):
+    (path := tmp_path / "data").write_bytes(content := b"text,label\nhello,a\n")
+    bundle = bundles["sum"]
+    start_of = (
+        ("classify", "--bundle", bundle, "-f") if package == "wordmote" else ("evaluate", bundle)
+    )
+    with start(*start_of, "-", "-o", path, package=package) as process:
+        said = process.communicate(content, 60)[1]
+    assert process.returncode == 1 and path.read_bytes() == content
+    assert b"also an input" in said
+
+
+def test_a_run_that_is_stopped_leaves_no_file(bundles, tmp_path):
+    with start("classify", "--bundle", bundles["sum"], "-o", tmp_path / "out.xlsx") as process:
+        process.stdin.write(b"my order\n" * 100_000)  # more than a pipe holds, so it has begun
+        process.stdin.flush()
+        assert [path.suffix for path in tmp_path.iterdir()] == [".part"]
+        process.terminate()
+        assert (process.wait(60), process.stderr.read()) == (-signal.SIGTERM, b"")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_piped_as_windows_does_comes_out_as_utf_8(bundles, encoding):
+    text = "I didn’t get my café order"
+    environment = os.environ | {"PYTHONIOENCODING": "cp437"}
+    with start("classify", "--bundle", bundles["sum"], "-f", "-", env=environment) as process:
+        output = process.communicate(f"text\r\n{text}\r\n\x1a".encode(encoding), 60)[0]
+    assert [row["text"] for row in table(output.decode())] == [text]
 
 
 def test_progress_shows_on_a_terminal(bundles, tmp_path):

@@ -43,9 +43,8 @@ def run(args: argparse.Namespace) -> None:
     from wordmote_export.evaluation import evaluate
 
     if args.html:
-        from wordmote_export.reports.evaluation import write_report
-
         output.check_output(args.html, [args.bundle, *args.data], suffixes=output.PAGES)
+        from wordmote_export.reports.evaluation import write_report
     classifier = wordmote.load(args.bundle, args.backend, args.min_confidence)
     examples = read_examples(args.data, Reading.from_args(args))
     for note in examples.notes:
