@@ -37,7 +37,7 @@ class RowCache:
 
     def __init__(self, compute: Callable[[NDArray[np.intp]], NDArray[Any]], count: int) -> None:
         self._compute = compute
-        self._slots = np.zeros(count, np.int32)  # slot 0 stands for "not yet"
+        self._slots = np.zeros(count, np.intp)  # slot 0 stands for "not yet"
         self._store: NDArray[Any] = np.empty((0, 0), np.uint8)
         self._used = 1
         self._lock = allocate_lock()
@@ -50,7 +50,7 @@ class RowCache:
         if not self._lock.acquire(False):
             return self._compute(numbers.astype(np.intp).ravel()).reshape(*numbers.shape, -1)
         try:
-            self._fill(numbers[slots == 0])
+            self._fill(numbers[np.logical_not(slots)])
         finally:
             self._lock.release()
         return self._store.take(self._slots.take(numbers), axis)
@@ -67,4 +67,4 @@ class RowCache:
             store[:start] = self._store[:start] if start > 1 else 0
             self._store = store
         self._store[start:stop], self._used = rows, stop
-        self._slots[missing] = np.arange(start, stop, dtype=np.int32)
+        self._slots[missing] = np.arange(start, stop, dtype=np.intp)

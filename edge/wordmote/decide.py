@@ -32,7 +32,7 @@ class Decider:
         self._choices, self._ones = np.array(self._names, object), np.ones(len(facts.labels), "f4")
         self._least = np.array([max(facts.threshold, min_confidence)], np.float64)
         self._floor = self._least.item() if facts.multi_label else None
-        self._unknown = unknown
+        self._has_least, self._unknown = bool(self._least), unknown
 
     def __call__(self, texts: list[str], counts: NDArray[np.int32], logits: Floats) -> Answers:
         """`counts` are those of the texts' `Tokens`."""
@@ -50,7 +50,7 @@ class Decider:
         labels, confidences = self._choices.take(best).tolist(), highest.tolist()
         reasons: list[Reason | None] = [None] * len(labels)
         abstains = unreadable = counts[:, KNOWN] < np.maximum(counts[:, UNKNOWN], _ONE)
-        if self._least[0]:
+        if self._has_least:
             abstains = abstains | (highest < self._least)
         if none is not None:
             abstains = abstains | (none > top)

@@ -45,7 +45,7 @@ class MeanOfWords:
             cuts = np.sort(np.append(starts, np.arange(0, len(rows), self._room, dtype=np.intp)))
             cuts = cuts[np.diff(cuts, prepend=-1) > 0]
             sums = np.add.reduceat(self._sums(rows, cuts), cuts.searchsorted(starts))
-        sums /= (lengths * self._unit)[:, None]
+        sums /= lengths[:, None].astype(np.float64) * self._unit
         return sums.astype(np.float32), None
 
     def _sums(self, rows: Rows, starts: Indices) -> Values:

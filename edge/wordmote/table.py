@@ -66,10 +66,11 @@ class Table:
         """The rows' integers. A sum of codewords is not reduced."""
         if not self.books:
             return self._integers(rows)
-        numbers, parts = self.codes(rows) + self.firsts, runs(len(rows), self.books * 64)
-        if len(parts) == 1:
+        numbers, size = self.codes(rows) + self.firsts, self.books * self.basis.width // 2
+        if len(rows) * size <= NUMBERS_AT_ONCE:
             return sum_codewords(self._codewords, numbers)
-        return np.concatenate([sum_codewords(self._codewords, numbers[part]) for part in parts])
+        parts = (numbers[run] for run in runs(len(rows), size))
+        return np.concatenate([sum_codewords(self._codewords, part) for part in parts])
 
     def values(self, rows: Rows) -> Values:
         """The rows' exact fixed-point values."""

@@ -29,6 +29,7 @@ _PIECE = rf"""(?xi)
   | (?P<mark> &\#?\w{{2,8}}; | \.{{2,}} | !+ | \?+ | -+ | \*+ | `` | '' | . )
 """
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Thai, Lao, kana and Chinese characters
+_PEELED = re.compile(r"""(["“(*[]*)(?![Ww]{3}\.)([A-Za-z]+)(['’]s)?([.,!?:;"”)*\]]*)""").fullmatch
 _MARKS = {"``": '"', "''": '"', "“": '"', "”": '"', "‘": "'", "’": "'", "`": "'"}
 _MARKS |= {"–": "--", "—": "--"}
 _NEGATED = "do does did is was were are has have had ca wo ai could would should need must"
@@ -76,6 +77,12 @@ def chunk_words(chunk: str, known: Known) -> list[Word]:
 def is_plain(chunk: str) -> bool:
     """Whether a chunk is one token, its lower case, in any vocabulary that has that word."""
     return chunk.isalpha() and chunk.isascii() and chunk.lower() not in RUN_TOGETHER
+
+
+def peeled(chunk: str) -> tuple[str, ...]:
+    """A word apart from the marks round it, where no rule reaches across; or else nothing."""
+    found = _PEELED(chunk)
+    return found.groups("") if found and found.end(2) - found.start(2) < len(chunk) else ()
 
 
 def own_words(token: str) -> list[str]:

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
 from struct import Struct
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -28,7 +27,7 @@ if TYPE_CHECKING:
 # A token's record. An excused token is unknown, but no sign of a foreign text: a name or an emoji.
 ROW, KNOWN, UNKNOWN, EXCUSED = range(4)
 RECORD = np.dtype((np.int32, 4))
-_record = Struct("=4i").pack
+_record, _RECORD_BYTES = Struct("=4i").pack, RECORD.itemsize
 CACHED_CHUNKS = 50_000
 LARGE_BATCH = 6000  # characters
 
@@ -56,20 +55,19 @@ class Tokeniser:
         return self._rows[word] is not None
 
     def __call__(self, texts: list[str]) -> Tokens:
-        if (size := sum(map(len, texts))) >= LARGE_BATCH:
-            self._unpaid -= size
-        if size >= LARGE_BATCH and self._unpaid <= 0:
+        size = sum(map(len, texts))
+        if size >= LARGE_BATCH and self._pays(size):
             records, bounds = self._index.records(texts)
             starts, lengths = bounds[:-1], bounds[1:] - bounds[:-1]
         else:
-            chunk = self.chunks.__getitem__
-            parts = [b"".join(map(chunk, text.split())) or self.nothing for text in texts]
-            records = np.frombuffer(b"".join(parts), RECORD)
-            sizes = [len(part) // RECORD.itemsize for part in parts]
-            starts, lengths = (
-                np.array([0, *accumulate(sizes[:-1])], np.intp),
-                np.array(sizes, np.intp),
-            )
+            data, places, sizes = bytearray(), [], []
+            for text in texts:
+                part = b"".join(map(self.chunks.__getitem__, text.split())) or self.nothing
+                places.append(len(data) // _RECORD_BYTES)
+                sizes.append(len(part) // _RECORD_BYTES)
+                data += part
+            records = np.frombuffer(data, RECORD)
+            starts, lengths = np.array(places, np.intp), np.array(sizes, np.intp)
         counts = np.add.reduceat(records, starts, 0, np.int32)
         return Tokens(records[:, ROW], starts, lengths, counts)
 
@@ -79,6 +77,10 @@ class Tokeniser:
 
     def is_unknown(self, token: str) -> bool:
         return any(fields[UNKNOWN] or fields[EXCUSED] for fields in self._fields(token))
+
+    def _pays(self, size: int) -> bool:
+        self._unpaid -= size
+        return self._unpaid <= 0
 
     @cached_property
     def _index(self) -> Index:
@@ -92,6 +94,8 @@ class Tokeniser:
     def _chunk_records(self, chunk: str) -> bytes:
         if rules.is_plain(chunk) and (row := self._rows[chunk.lower()]) is not None:
             return _record(row, 1, 0, 0)
+        if parts := rules.peeled(chunk):  # those recur far more often than the whole does
+            return b"".join(map(self.chunks.__getitem__, parts))
         records = []
         for part in chunk.split():  # the index cuts only at ASCII spaces
             for start, _, tokens in rules.chunk_words(part, self):

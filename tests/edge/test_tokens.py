@@ -12,7 +12,7 @@ from wordmote.vocabulary import Vocabulary
 TYPED = """
 good Good GOOD a I z the don't n't 's 'S dont Cannot im e-mail u.s. U.S 3.75 10 zzqx Zzqx
 internationally internationalize internationalization misunderstandings sooooo café É
-. , ! ? . , ... .. !! - -- : :) ' " `` '' ( # @ann www.a.org <br /> &amp; _ { ~
+. , ! ? . , ... .. !! - -- : :) ' " `` '' ( # @ann www www.a.org [ ] ) * “ ; ’s <br /> &amp; _ { ~
 """
 ODD = "\0\t\n\x1c\x7f\x85\xa0\xfe\xff\u0100\u2003\u2019\u212a\ud800\U0001f621好"
 PIECES = [*TYPED.split(), *ODD, *" " * 40]
