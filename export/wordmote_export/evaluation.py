@@ -1,17 +1,19 @@
 """How well a classifier does on labelled texts, measured through the device's own code."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
+from itertools import chain
 from statistics import fmean
 from typing import Any
 
-from wordmote import Classifier, Prediction
+from wordmote import Classifier
 from wordmote.errors import InputError
-from wordmote.examples import label_key
+from wordmote.examples import label_key, split_labels
 
 BINS = 10
 SHOWN = 25
+NO_LABEL = "none"
 
 
 @dataclass(frozen=True)
@@ -48,11 +50,15 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Shares run from 0 to 1. A prediction of None is an abstention."""
+    """Shares run from 0 to 1. A prediction of None is an abstention.
+
+    Several labels are joined by "|", and such a row is right only if all of them are.
+    """
 
     rows: int
     accuracy: float
     macro_f1: float
+    micro_f1: float | None  # only where a row may have several labels
     calibration_error: float
     coverage: float
     abstentions: int
@@ -74,6 +80,7 @@ class Evaluation:
             ("accuracy", self.accuracy, ".1%"),
             ("in-scope accuracy", self.in_scope_accuracy, ".1%"),
             ("out-of-scope recall", self.out_of_scope_recall, ".1%"),
+            ("micro F1", self.micro_f1, ".1%"),
             ("macro F1", self.macro_f1, ".1%"),
             ("calibration error", self.calibration_error, ".3f"),
             ("vocabulary coverage", self.coverage, ".1%"),
@@ -82,45 +89,64 @@ class Evaluation:
         return {name: format(value, form) for name, value, form in figures if value is not None}
 
 
-def evaluate(classifier: Classifier, texts: Sequence[str], labels: Sequence[str]) -> Evaluation:
-    """Score `classifier`. An abstention is wrong, except on a row of its out-of-scope label."""
+def evaluate(
+    classifier: Classifier,
+    texts: Sequence[str],
+    labels: Sequence[str],
+    out_of_scope: str | None = None,
+) -> Evaluation:
+    """Score `classifier`. An abstention is wrong, except on a row that is out of scope.
+
+    Those rows have the label `out_of_scope`, or by default the one that the bundle names.
+    """
     if len(texts) != len(labels) or not len(texts):
         raise InputError(f"Got {len(texts)} texts and {len(labels)} labels. Give one for each.")
-    outside = classifier.out_of_scope
+    outside = out_of_scope or classifier.out_of_scope
     known = [*classifier.labels, *([] if outside is None else [outside])]
     by_key = {label_key(label): label for label in known}
-    spelling = {label: by_key.get(label_key(label), label) for label in set(labels) - set(known)}
-    truth = [spelling.get(label, label) for label in labels]
+
+    def spelled(cell: str) -> frozenset[str]:
+        found = split_labels(cell) if classifier.multi_label else [cell]
+        return frozenset(x if x in known else by_key.get(label_key(x), x) for x in found)
+
+    truth = list(map({cell: spelled(cell) for cell in set(labels)}.__getitem__, labels))
     answered = classifier.answer(texts)
     predictions = list(answered)
     # Abstaining is how a bundle answers "out of scope".
-    abstention = outside if outside in truth else None
-    answers = [abstention if p.label is None else p.label for p in predictions]
-    pairs = Counter(zip(truth, answers, strict=True))
-    per_label = _per_label(pairs)
+    has_outside = outside is not None and {outside} in truth
+    abstention = frozenset([str(outside)] * has_outside)
+    answers = [frozenset(p.labels) or abstention for p in predictions]
+    per_label = _per_label(truth, answers)
     inside = [a == t for t, a in zip(truth, answers, strict=True) if t != abstention]
+    best = [answered.names[i] for i in answered.scores.argmax(1).tolist()]
     calibration = _calibration(
-        [(t, p) for t, p in zip(truth, predictions, strict=True) if t != abstention and p.scores]
+        (confidence, top in right)
+        for right, top, confidence in zip(truth, best, answered.confidences, strict=True)
+        if confidence and not (has_outside and right == abstention)
     )
     judged = sum(group.rows for group in calibration)
     mistakes = [
-        Mistake(text, label, p.label, p.confidence)
-        for text, label, answer, p in zip(texts, truth, answers, predictions, strict=True)
-        if answer != label
+        Mistake(text, _joined(right) or NO_LABEL, _joined(p.labels), p.confidence)
+        for text, right, answer, p in zip(texts, truth, answers, predictions, strict=True)
+        if answer != right
     ]
+    agreed = sum(len(t & a) for t, a in zip(truth, answers, strict=True))
     mistakes.sort(key=lambda mistake: (mistake.prediction is None, -mistake.confidence))
     confusions = Counter((mistake.label, mistake.prediction) for mistake in mistakes)
     return Evaluation(
         rows=len(texts),
         accuracy=1 - len(mistakes) / len(texts),
-        macro_f1=fmean(figures.f1 for figures in per_label.values()),
+        macro_f1=fmean([figures.f1 for figures in per_label.values()] or [0]),
+        micro_f1=2 * agreed / max(sum(map(len, truth + answers)), 1)
+        if classifier.multi_label
+        else None,
         calibration_error=sum(
             abs(b.confidence - b.accuracy) * b.rows / judged for b in calibration
         ),
         coverage=answered.coverage,
         abstentions=sum(p.label is None for p in predictions),
-        in_scope_accuracy=fmean(inside) if abstention is not None and inside else None,
-        out_of_scope_recall=None if abstention is None else per_label[abstention].recall,
+        in_scope_accuracy=fmean(inside) if has_outside and inside else None,
+        out_of_scope_recall=per_label[str(outside)].recall if has_outside else None,
         missing_labels={k: v.rows for k, v in per_label.items() if k not in known},
         per_label=per_label,
         confusions=[Confusion(*pair, rows) for pair, rows in confusions.most_common(SHOWN)],
@@ -129,30 +155,32 @@ def evaluate(classifier: Classifier, texts: Sequence[str], labels: Sequence[str]
     )
 
 
-def _per_label(pairs: Counter[tuple[str, str | None]]) -> dict[str, LabelFigures]:
+def _joined(labels: Iterable[str]) -> str | None:
+    return "|".join(sorted(labels)) or None
+
+
+def _per_label(
+    truth: list[frozenset[str]], answers: list[frozenset[str]]
+) -> dict[str, LabelFigures]:
     """Figures for each label that the rows have."""
-    rows: Counter[str] = Counter()
-    given: Counter[str | None] = Counter()
-    for (label, answer), count in pairs.items():
-        rows[label] += count
-        given[answer] += count
+    rows, given = Counter(chain.from_iterable(truth)), Counter(chain.from_iterable(answers))
+    right = Counter(chain.from_iterable(map(frozenset.intersection, truth, answers)))
     return {
         label: LabelFigures(
-            precision=pairs[label, label] / max(given[label], 1),
-            recall=pairs[label, label] / rows[label],
-            f1=2 * pairs[label, label] / (rows[label] + given[label]),
+            precision=right[label] / max(given[label], 1),
+            recall=right[label] / rows[label],
+            f1=2 * right[label] / (rows[label] + given[label]),
             rows=rows[label],
         )
         for label in sorted(rows)
     }
 
 
-def _calibration(rows: Sequence[tuple[str, Prediction]]) -> list[Bin]:
+def _calibration(rows: Iterable[tuple[float, bool]]) -> list[Bin]:
     """Equal-width bins over the top label's probability, whether or not it was answered."""
     bins: list[list[tuple[float, bool]]] = [[] for _ in range(BINS)]
-    for label, prediction in rows:
-        top, p = prediction.top(1)[0]
-        bins[min(int(p * BINS), BINS - 1)].append((p, top == label))
+    for p, is_right in rows:
+        bins[min(int(p * BINS), BINS - 1)].append((p, is_right))
     return [
         Bin(fmean(p for p, _ in group), fmean(right for _, right in group), len(group))
         for group in bins

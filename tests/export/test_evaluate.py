@@ -58,6 +58,27 @@ def test_abstaining_is_right_only_on_an_out_of_scope_row(tmp_path):
     assert result.missing_labels == {}
 
 
+def test_rows_can_be_named_out_of_scope_for_a_bundle_that_has_no_such_label(tmp_path, capsys):
+    assert command(tmp_path, [("good", "yes"), ("zzqx", "other")], "--out-of-scope", "Other") == 0
+    assert "out-of-scope recall 100.0%" in " ".join(capsys.readouterr().out.split())
+
+
+def test_several_labels_a_row_are_scored_label_by_label(tmp_path):
+    parts = writer.integer_parts(
+        ["a", "b", "both", "neither"], 4 * np.array([[1, -1], [-1, 1], [2, 1], [-1, -1]]), 0
+    )
+    parts.tensors["integers"] = np.pad(parts.tensors["integers"], ((0, 1), (0, 0)))
+    facts = ModelFacts("sum", [{"op": "dense"}], ["A", "B"], threshold=0.5, multi_label=True)
+    parts.add_model(facts, {"0.weight": np.eye(2), "0.bias": np.zeros(2)})
+    writer.write(tmp_path / "b.mote", parts)
+    found = wordmote.load(tmp_path / "b.mote").classify_many(["both", "b", "neither"])
+    assert [p.labels for p in found] == [["A", "B"], ["B"], []]
+    rows = [("both", "b|a"), ("a", "A|B"), ("neither", ""), ("b", "")]
+    result = scored(tmp_path / "b.mote", rows)
+    assert (result.accuracy, result.micro_f1, result.macro_f1) == (0.5, 0.75, (1 + 0.5) / 2)
+    assert result.confusions == [Confusion("A|B", "A", 1), Confusion("none", "B", 1)]
+
+
 def test_text_that_is_all_unknown_scores_zero(tmp_path):
     result = scored(bundle(tmp_path), [("zzqx", "no")])
     assert (result.accuracy, result.macro_f1, result.coverage) == (0, 0, 0)

@@ -32,6 +32,7 @@ def add_parser(subparsers: Any) -> None:
     add(
         "-o", "--html", metavar="REPORT", help="also write a page with plots and the worst mistakes"
     )
+    add("--out-of-scope", metavar="LABEL", help="the label of rows that it should abstain on")
     add("--backend", choices=NAMES, default="auto", help="default: the fastest that is installed")
     add("--min-confidence", type=float, default=0.0, metavar="P", help="abstain below P (0 to 1)")
     add_flags(parser, labels=True)
@@ -46,14 +47,15 @@ def run(args: argparse.Namespace) -> None:
         output.check_output(args.html, [args.bundle, *args.data], suffixes=output.PAGES)
         from wordmote_export.reports.evaluation import write_report
     classifier = wordmote.load(args.bundle, args.backend, args.min_confidence)
-    examples = read_examples(args.data, Reading.from_args(args))
+    examples = read_examples(args.data, Reading.from_args(args), multi_label=classifier.multi_label)
     for note in examples.notes:
         shell.tell(note)
-    result = evaluate(classifier, examples.texts, examples.labels)
+    result = evaluate(classifier, examples.texts, examples.labels, args.out_of_scope)
     if result.missing_labels:
         missing = f"the labels {_listed(list(result.missing_labels))}"
         lacks = f"{args.bundle} lacks {missing} (it has: {_listed(classifier.labels)})"
-        if (rows := sum(result.missing_labels.values())) == result.rows:
+        rows = min(sum(result.missing_labels.values()), result.rows)
+        if result.missing_labels.keys() == result.per_label.keys():
             raise wordmote.InputError(f"{lacks}. Give the rows its labels.")
         shell.tell(f"{lacks}, so {rows:,} of the {result.rows:,} rows count as wrong.")
     if args.html:
@@ -83,4 +85,4 @@ def _show(result: "Evaluation") -> None:
         print("\ncommonest confusions (label -> answer)")
     for confusion in result.confusions[:CONFUSIONS]:
         answer = shell.printable(confusion.prediction or shell.ABSTAINS)
-        print(f"{confusion.rows:>6,}  {names[confusion.label]} -> {answer}")
+        print(f"{confusion.rows:>6,}  {shell.printable(confusion.label)} -> {answer}")
