@@ -1,1 +1,1 @@
-"""wordmote beside fastText, VADER, DistilBERT and gensim, one thread each, in one run."""
+"""wordmote beside fastText, an SVM, VADER, DistilBERT and gensim: one thread each, one run."""

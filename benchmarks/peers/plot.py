@@ -18,7 +18,9 @@ def draw(points: list[Point], path: Path) -> None:
     figure = Figure(figsize=(9, 3.4), layout="constrained")
     panels = {
         "Size in bytes (smaller is better)": [float(point.size) for point in points],
-        "Texts a second in batch, one thread": [1e6 / point.microseconds for point in points],
+        "Texts a second, first pass after loading, one thread": [
+            1e6 / point.microseconds for point in points
+        ],
     }
     for axes, (title, values) in zip(figure.subplots(1, 2), panels.items(), strict=True):
         for (name, accuracy, *_), value in zip(points, values, strict=True):

@@ -1,5 +1,6 @@
-"""The peers for text, each set up as its own documentation advises."""
+"""The peers for text, each set up as its own documentation advises, and tuned on the dev split."""
 
+import pickle
 import random
 import re
 from collections.abc import Callable, Sequence
@@ -8,19 +9,23 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import fasttext
-import torch
-import transformers
+import numpy as np
 from vaderSentiment import vaderSentiment
 
 from benchmarks.accuracy import Task
 from benchmarks.datasets import labelled
+from wordmote_export.sources import read_vectors
 
 DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 FASTTEXT_BYTES = 1_500_000
+GLOVE_WORDS, GLOVE_DIMENSIONS = 30_000, 64
+TUNING_SECONDS = 300
 _PUNCTUATION = re.compile(r"([.!?,'/()])")
 
 
 class Contender(NamedTuple):
+    """`many` gives each text's label, or None where there is no answer."""
+
     one: Callable[[str], Any]
     many: Callable[[Sequence[str]], list[Any]]
     size: int
@@ -31,24 +36,55 @@ def spaced(text: str) -> str:
     return " ".join(_PUNCTUATION.split(text)).lower()
 
 
-def tuned_fasttext(task: Task, data: Path, path: Path) -> Path:
-    """The best of a grid on the dev split, then the largest quantised form under the size."""
-    if path.exists():
-        return path
+def plain_fasttext(task: Task, data: Path, path: Path) -> Path:
+    """Its quickest form, with no subwords: the best of a grid, quantised to fit the size."""
+    if not path.exists():
+        train, dev = _fasttext_files(task, data, path)
+        fixed = {"dim": 32, "bucket": 200_000, "thread": 1, "verbose": 0}
+        models = (
+            fasttext.train_supervised(train, epoch=epochs, lr=rate, wordNgrams=grams, **fixed)
+            for epochs, rate, grams in product((5, 25), (0.1, 0.5, 1.0), (1, 2))
+        )
+        best = max(models, key=lambda model: model.test(dev)[1])
+        best.quantize(train, qnorm=True, retrain=True, cutoff=FASTTEXT_BYTES // 34, thread=1)
+        best.save_model(str(path))
+    return path
+
+
+def full_fasttext(task: Task, data: Path, glove: Path, path: Path) -> Path:
+    """With subwords and GloVe, and its own search for the other settings under the size."""
+    if not path.exists():
+        train, dev = _fasttext_files(task, data, path)
+        words, table = read_vectors(glove, GLOVE_WORDS)
+        table -= table.mean(0)
+        table = table @ np.linalg.eigh(table.T @ table)[1][:, -GLOVE_DIMENSIONS:]
+        lines = (
+            f"{w} {' '.join(f'{x:.3f}' for x in row)}" for w, row in zip(words, table, strict=True)
+        )
+        vectors = path.with_suffix(".vec")
+        vectors.write_text("\n".join([f"{len(words)} {GLOVE_DIMENSIONS}", *lines]), "utf-8")
+        fasttext.train_supervised(
+            train,
+            pretrainedVectors=str(vectors),
+            dim=GLOVE_DIMENSIONS,
+            minn=3,
+            maxn=6,
+            bucket=200_000,
+            thread=1,
+            autotuneValidationFile=dev,
+            autotuneModelSize=f"{FASTTEXT_BYTES // 1000}K",
+            autotuneDuration=TUNING_SECONDS,
+        ).save_model(str(path))
+    return path
+
+
+def _fasttext_files(task: Task, data: Path, path: Path) -> tuple[str, str]:
     train, dev = path.with_suffix(".train"), path.with_suffix(".dev")
     for file, split in ((train, task.train), (dev, str(task.dev))):
         rows = list(zip(*labelled(data, split, task.without), strict=True))
         random.Random(0).shuffle(rows)  # fastText reads its rows in order
         file.write_text("".join(f"__label__{y} {spaced(text)}\n" for text, y in rows), "utf-8")
-    fixed = {"dim": 32, "bucket": 200_000, "thread": 1, "verbose": 0}
-    models = (
-        fasttext.train_supervised(str(train), epoch=epochs, lr=rate, wordNgrams=grams, **fixed)
-        for epochs, rate, grams in product((5, 25), (0.1, 0.5, 1.0), (1, 2))
-    )
-    best = max(models, key=lambda model: model.test(str(dev))[1])
-    best.quantize(str(train), qnorm=True, retrain=True, cutoff=FASTTEXT_BYTES // 34, thread=1)
-    best.save_model(str(path))
-    return path
+    return str(train), str(dev)
 
 
 def fasttext_at(path: Path) -> Contender:
@@ -56,32 +92,66 @@ def fasttext_at(path: Path) -> Contender:
     return Contender(
         # The wrapper's call for one string fails under numpy 2; the compiled call is also quicker.
         lambda text: model.f.predict(spaced(text) + "\n", 1, 0.0, "strict"),
-        lambda texts: model.predict(list(map(spaced, texts)))[0],
+        lambda texts: [found[0][9:] for found in model.predict(list(map(spaced, texts)))[0]],
         path.stat().st_size,
     )
 
 
+def tuned_svm(task: Task, data: Path, path: Path) -> Path:
+    """TF-IDF of words, pairs of words and perhaps runs of letters, with a linear SVM."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.pipeline import make_pipeline, make_union
+    from sklearn.svm import LinearSVC
+
+    if not path.exists():
+        (texts, labels), dev = (
+            labelled(data, str(s), task.without) for s in (task.train, task.dev)
+        )
+        words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, token_pattern=r"\w+|\S")
+        letters = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True)
+        models = []
+        for features in (words, make_union(words, letters)):
+            matrix = features.fit_transform(texts)
+            fitted = (LinearSVC(C=c, random_state=0).fit(matrix, labels) for c in (0.1, 0.3, 1.0))
+            models += [make_pipeline(features, model) for model in fitted]
+        path.write_bytes(pickle.dumps(max(models, key=lambda model: model.score(*dev))))
+    return path
+
+
+def svm_at(path: Path) -> Contender:
+    model = pickle.loads(path.read_bytes())
+    many = model.predict
+    return Contender(
+        lambda text: many([text]), lambda texts: list(many(texts)), path.stat().st_size
+    )
+
+
 def vader() -> Contender:
+    """By the sign of its score, which suits a test of two labels better than its usual margin."""
     analyser = vaderSentiment.SentimentIntensityAnalyzer()
     size = sum(file.stat().st_size for file in Path(vaderSentiment.__file__).parent.glob("*.txt"))
 
-    def margin(text: str) -> float:
-        return analyser.polarity_scores(text)["compound"]
+    def label(text: str) -> str:
+        score = analyser.polarity_scores(text)["compound"]
+        return "positive" if score > 0 else "negative" if score else "neutral"
 
-    return Contender(margin, lambda texts: list(map(margin, texts)), size)
+    return Contender(label, lambda texts: list(map(label, texts)), size)
 
 
 def distilbert() -> Contender:
+    import torch
+    import transformers
+
     tokeniser = transformers.AutoTokenizer.from_pretrained(DISTILBERT)
     model = transformers.AutoModelForSequenceClassification.from_pretrained(DISTILBERT).eval()
 
     @torch.inference_mode()
-    def margins(texts: Sequence[str]) -> list[float]:
-        order, found = sorted(texts, key=len), dict[str, float]()
+    def labels(texts: Sequence[str]) -> list[str]:
+        order, found = sorted(texts, key=len), dict[str, int]()
         for start in range(0, len(order), 32):
             batch = order[start : start + 32]
             logits = model(**tokeniser(batch, padding=True, return_tensors="pt")).logits
-            found |= dict(zip(batch, (logits[:, 1] - logits[:, 0]).tolist(), strict=True))
-        return [found[text] for text in texts]
+            found |= dict(zip(batch, logits.argmax(1).tolist(), strict=True))
+        return [("negative", "positive")[found[text]] for text in texts]
 
-    return Contender(lambda text: margins([text]), margins, 4 * model.num_parameters())
+    return Contender(lambda text: labels([text]), labels, 4 * model.num_parameters())

@@ -1,4 +1,4 @@
-"""Classifying raw text: speed, start-up and accuracy."""
+"""Classifying raw text on default settings, with every label read: speed, start-up and accuracy."""
 
 from argparse import Namespace
 from collections.abc import Callable
@@ -12,103 +12,126 @@ from benchmarks.datasets import labelled
 from benchmarks.peers import plot, rivals
 from benchmarks.peers.measure import compare, new_process, seconds
 from benchmarks.peers.rivals import Contender
-from benchmarks.sentiment import margins, polarity_accuracy
-from wordmote_export.evaluation import evaluate
 
-PASSES = ("first pass", "new texts, warm", "same texts again")
 SENTENCE = "a warm, funny and moving film"
-Costs = dict[tuple[str, str], float]  # by (mode, pass): microseconds a text
+FIRST_PASS = "first pass"
+# Kinds of text that no bundle here was trained on or tuned to, and how many of each.
+OTHER_TEXTS = {
+    "comments": ("goemotions28/train", 30_000),
+    "tweets": ("tweeteval/test", 12_000),
+    "long reviews": ("amazon-dvd/all", 2000),
+    "German tweets": ("umsab-german/train", 1800),
+    "Chinese commands": ("xsid-zh/test", 500),
+}
+RUNS = 3
+Loader = Callable[[], Contender]
 
 
-def ours(path: Path | None, backend: str = "auto") -> Contender:
-    classifier = wordmote.load(path, backend)
-    return Contender(classifier.classify, classifier.classify_many, classifier.bundle.size)
+def ours(path: Path | None) -> Contender:
+    classifier = wordmote.load(path)
+    return Contender(
+        lambda text: classifier.classify(text).label,
+        lambda texts: [prediction.label for prediction in classifier.classify_many(texts)],
+        classifier.bundle.size,
+    )
 
 
-def costs(load: Callable[[], Contender], others: list[str], texts: list[str], runs: int) -> Costs:
-    """Each pass over `texts`: just after loading, after reading `others`, and once more."""
-    found: Costs = {}
+def cost(
+    load: Loader, texts: list[str], before: list[str] | None = None, singly: bool = False
+) -> float:
+    """The least microseconds a text, in a contender that was just loaded and has read `before`."""
 
-    def timed(contender: Contender, mode: str, name: str) -> None:
-        work = contender.many if mode == "batch" else lambda ts: list(map(contender.one, ts))
-        cost = 1e6 * seconds(partial(work, texts)) / len(texts)
-        found[mode, name] = min(cost, found.get((mode, name), cost))
-
-    for mode in ("batch", "one call") * runs:
-        timed(load(), mode, PASSES[0])
+    def once() -> float:
         contender = load()
-        contender.many(others)
-        timed(contender, mode, PASSES[1])
-        timed(contender, mode, PASSES[2])
-    return found
+        work = (lambda some: list(map(contender.one, some))) if singly else contender.many
+        if before:
+            work(before)
+        return seconds(partial(work, texts))
+
+    return 1e6 * min(once() for _ in range(RUNS)) / len(texts)
 
 
-def against_fasttext(args: Namespace, name: str) -> list[plot.Point]:
-    task = TASKS[name]._replace(flags="--model sum")
-    bundle = trained(task, args.data, args.work / f"{name}-sum.mote")
-    model = rivals.tuned_fasttext(task, args.data, args.work / f"{name}.ftz")
-    others = labelled(args.data, f"{name}/train", task.without)[0]
-    texts, labels = labelled(args.data, task.test, task.without)
-    a = costs(partial(ours, bundle), others, texts, runs=5)
-    b = costs(partial(rivals.fasttext_at, model), others, texts, runs=5)
-    for mode, which in a:
-        work, target = f"{name}: sum / fastText, {mode}, {which}", 2 if mode == "batch" else 1
-        compare(work, "µs", a[mode, which], b[mode, which], target)
-    answers = rivals.fasttext_at(model).many(texts)
-    theirs = fmean(found[0] == f"__label__{y}" for found, y in zip(answers, labels, strict=True))
-    accuracy = evaluate(wordmote.load(bundle), texts, labels).accuracy
-    return [
-        plot.Point(who, 100 * share, path.stat().st_size, cost["batch", PASSES[1]])
-        for who, share, path, cost in (
-            ("wordmote sum", accuracy, bundle, a),
-            ("fastText", theirs, model, b),
-        )
-    ]
+def costs(load: Loader, texts: list[str], before: list[str]) -> dict[str, float]:
+    some = (texts + before)[:2000]
+    return {
+        "load and 2,000 texts": min(seconds(lambda: load().many(some)) for _ in range(RUNS)) * 500,
+        FIRST_PASS: cost(load, texts),
+        "new texts": cost(load, texts, before),
+        "the same texts again": cost(load, texts, texts),
+        "one call on a new text": cost(load, texts, before, singly=True),
+    }
 
 
-def with_guesses(found: list[float], labels: list[str]) -> float:
-    """A text with no opinion word, which VADER scores 0, gets the half credit of a guess."""
-    return fmean(polarity_accuracy([m or guess for m in found], labels) for guess in (-1, 1))
+def point(
+    name: str, contender: Contender, test: tuple[list[str], list[str]], microseconds: float
+) -> plot.Point:
+    """Accuracy is of the label returned: an abstention, or "neutral" on two labels, is wrong."""
+    right = fmean(a == b for a, b in zip(contender.many(test[0]), test[1], strict=True))
+    return plot.Point(name, 100 * right, contender.size, microseconds)
+
+
+def trained_on(args: Namespace, name: str) -> list[plot.Point]:
+    task, work = TASKS[name], args.work
+    bundle = trained(task._replace(flags="--model sum"), args.data, work / f"{name}-sum.mote")
+    glove = args.glove / "glove.840B.300d.lower.txt"
+    fasttexts = {
+        "fastText": rivals.full_fasttext(task, args.data, glove, work / f"{name}-full.ftz"),
+        "plain fastText": rivals.plain_fasttext(task, args.data, work / f"{name}.ftz"),
+    }
+    before = labelled(args.data, f"{name}/train", task.without)[0]
+    test = labelled(args.data, task.test, task.without)
+    kinds = {
+        kind: labelled(args.data, split)[0][:count] for kind, (split, count) in OTHER_TEXTS.items()
+    }
+
+    def measured(load: Loader) -> dict[str, float]:
+        others = {f"{FIRST_PASS}, {kind}": cost(load, texts) for kind, texts in kinds.items()}
+        return costs(load, test[0], before) | others
+
+    a = measured(partial(ours, bundle))
+    points = [point("wordmote sum", ours(bundle), test, a[FIRST_PASS])]
+    for peer, path in fasttexts.items():
+        b = measured(partial(rivals.fasttext_at, path))
+        for which in a:
+            compare(f"{name}: sum / {peer}, {which}", "µs", a[which], b[which])
+        points.append(point(peer, rivals.fasttext_at(path), test, b[FIRST_PASS]))
+    svm = partial(rivals.svm_at, rivals.tuned_svm(task, args.data, work / f"{name}.svm"))
+    return [*points, point("TF-IDF SVM", svm(), test, cost(svm, test[0]))]
 
 
 def sentiment(args: Namespace) -> list[plot.Point]:
-    others = labelled(args.data, "sst2/train")[0]
-    texts, labels = labelled(args.data, "sst2/test")
-    onnx, numpy = (costs(partial(ours, None, b), others, texts, runs=3) for b in ("onnx", "numpy"))
-    vader, bert = costs(rivals.vader, [], texts, runs=3), rivals.distilbert()
-    bert_margins: list[float] = []
-    bert_batch = 1e6 * seconds(lambda: bert_margins.extend(bert.many(texts))) / len(texts)
-    bert_one = 1e6 * seconds(lambda: list(map(bert.one, texts[::18]))) / len(texts[::18])
-    for which in PASSES:
-        batch, one = ("batch", which), ("one call", which)
-        compare(f"sentiment: ONNX / VADER, batch, {which}", "µs", onnx[batch], vader[batch], 1)
-        compare(f"sentiment: ONNX / DistilBERT, one call, {which}", "µs", onnx[one], bert_one, 100)
-        compare(f"sentiment: numpy / ONNX, batch, {which}", "µs", numpy[batch], onnx[batch], 1 / 3)
-        compare(f"sentiment: numpy / ONNX, one call, {which}", "µs", numpy[one], onnx[one], 1 / 5)
-    warm, lexicon = ("batch", PASSES[1]), rivals.vader()
+    before, test = labelled(args.data, "sst2/train")[0][:2000], labelled(args.data, "sst2/test")
+    a, b = costs(partial(ours, None), test[0], before), costs(rivals.vader, test[0], before)
+    for kind in ("comments", "tweets"):
+        texts = labelled(args.data, OTHER_TEXTS[kind][0])[0][:12_000]
+        for found, load in ((a, partial(ours, None)), (b, rivals.vader)):
+            found[f"{FIRST_PASS}, {kind}"] = cost(load, texts)
+    for which in a:
+        compare(f"sentiment / VADER, {which}", "µs", a[which], b[which])
+    bert, answers = rivals.distilbert(), list[str]()
+    bert_cost = 1e6 * seconds(lambda: answers.extend(bert.many(test[0]))) / len(test[0])
     return [
-        plot.Point(who, with_guesses(found, labels), size, cost)
-        for who, found, size, cost in (
-            ("wordmote sentiment", margins(wordmote.load(), texts), ours(None).size, onnx[warm]),
-            ("VADER", lexicon.many(texts), lexicon.size, vader[warm]),
-            ("DistilBERT", bert_margins, bert.size, bert_batch),
-        )
+        point("wordmote sentiment", ours(None), test, a[FIRST_PASS]),
+        point("VADER", rivals.vader(), test, b[FIRST_PASS]),
+        point("DistilBERT", bert._replace(many=lambda _: answers), test, bert_cost),
     ]
 
 
-def start_up(model: Path) -> None:
-    a = new_process(f"import wordmote; wordmote.load(backend='numpy').classify('{SENTENCE}')")
-    b = new_process(f"import fasttext; fasttext.load_model({str(model)!r}).predict(['{SENTENCE}'])")
-    compare("new process to first answer: sentiment / fastText, time", "ms", a[0], b[0], 2)
-    compare("new process to first answer: sentiment / fastText, memory", "MB", a[1], b[1], 2)
+def start_up(work: Path) -> None:
+    model = str(work / "sst2-full.ftz")
+    b = new_process(f"import fasttext; fasttext.load_model({model!r}).predict(['{SENTENCE}'])")
+    for name, path in (("sentiment", None), ("sum", str(work / "sst2-sum.mote"))):
+        a = new_process(f"import wordmote; wordmote.load({path!r}).classify('{SENTENCE}')")
+        compare(f"new process to first answer: {name} / fastText, time", "ms", a[0], b[0])
+        compare(f"new process to first answer: {name} / fastText, memory", "MB", a[1], b[1])
 
 
 def run(args: Namespace) -> None:
-    points = {name: against_fasttext(args, name) for name in ("sst2", "clinc150")}
-    start_up(args.work / "sst2.ftz")
+    points = {name: trained_on(args, name) for name in ("sst2", "clinc150")}
+    start_up(args.work)
     points["sst2"] += sentiment(args)
     for name, found in points.items():
-        for who, accuracy, size, cost in found:
-            print(f"{name} test: {who}, accuracy {accuracy:.1f}, {size:,} bytes, {cost:.1f} µs")
+        for who, accuracy, size, time in found:
+            print(f"{name} test: {who}, accuracy {accuracy:.1f}, {size:,} bytes, {time:.1f} µs")
     if args.plot:
         plot.draw(points["sst2"], args.plot)
