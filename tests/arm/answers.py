@@ -53,7 +53,7 @@ def test_compare(name):
     path = FOLDER / f"{name}.mote"
     numbers, expected = json.loads(path.with_suffix(".json").read_text())
     assert integers(path) == numbers
-    assert len(BACKENDS) > 1
+    assert len(BACKENDS) == 1 + len(os.environ["ARM_RUNTIME"].split())
     for backend in BACKENDS:
         for ours, theirs in zip(predictions(path, backend), expected, strict=True):
             assert ours["label"] == theirs["label"]
