@@ -91,6 +91,7 @@ def test_a_file_with_one_reading_needs_no_flag(read, name):
     [
         ["Good food, but slow", "Nice staff, poor beds", "Cheap, and it shows"],
         ["why is __label__ in my file", "and what is __label__x for"],
+        ['{"a": is odd', "so is this"],
         ["it was fine", "", "it was late"],
     ],
 )
@@ -117,6 +118,7 @@ DOUBTS = {
     "word.csv": (f"{A}\n\nreview\nlate\n", "header", 0, [A, "", "review", "late"]),
     "months.xlsx": (workbook(May=[["text"], [A]], June=[["late"]]), "sheet", "3", ["late"]),
     "lists.json": (json.dumps({"old": [{"text": A}], "new": [{"text": B}]}), "sheet", "2", [B]),
+    "split.json": ('{"columns": ["a"], "data": [["b"]]}', "sheet", "1", ["a"]),
     "price.csv": ("text\n5€\n".encode("cp1252"), "encoding", "cp1252", ["5€"]),
 }
 
@@ -185,7 +187,7 @@ NO_TABLES = {
     "wide.xls": ("<table><tr><td>good".encode("utf-16"), "a web page"),
     "notes.txt": (r"{\rtf1\ansi good}", "an RTF document"),
     "all.tgz": (archive(), r"an archive .*\(tar\)"),
-    "rows.bz2": (bz2.compress(b"text\ngood\n"), r"an archive .*\(bzip2\)"),
+    "rows.bz2": (bz2.compress(b"text\ngood\n" * 9), r"an archive .*\(bzip2\)"),
     "rows.zip": (b"PK\3\4" + bytes(40), "a zip archive"),
     "scan.csv": (b"%PDF-1.7\n1 0 obj", "a PDF"),
 }
@@ -194,8 +196,9 @@ NO_TABLES = {
 @pytest.mark.parametrize("name", NO_TABLES)
 def test_what_is_no_table_is_refused_with_what_it_is(read, name):
     content, kind = NO_TABLES[name]
-    with pytest.raises(InputError, match=f"{name} is {kind}"):
-        read(name, content)
+    for encoding in None, "utf-16" if name == "wide.xls" else "cp1252":
+        with pytest.raises(InputError, match=f"{name} is {kind}"):
+            read(name, content, Reading(encoding=encoding))
 
 
 FAULTS = {

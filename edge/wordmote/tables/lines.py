@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 
 from ..errors import InputError
@@ -45,12 +46,15 @@ def _not_a_table(source: Source, kind: str) -> InputError:
 def _decode(source: Source, blocks: Iterator[bytes]) -> Iterator[str]:
     """ASCII reads alike in every encoding, so the choice waits for the first other byte."""
     encoding, start = source.reading.encoding, b""
-    while not encoding and (start := next(blocks, b"")) and start.isascii() and 0 not in start:
+    while (start := next(blocks, b"")) and not encoding and start.isascii() and 0 not in start:
         yield start.decode("ascii")
     while 0 < len(start) < EVIDENCE and (source.size or start[-1] > 127):
         if not (more := next(blocks, b"")):
             break
         start += more
+    if encoding and 0 in start:
+        with suppress(Question):
+            _detect(source, start)  # naming an encoding turns no archive into text
     encoding = codecs.lookup(encoding or _detect(source, start)).name
     read = (start[i : i + BLOCK] for i in range(0, len(start), BLOCK))
     yield from codecs.iterdecode(

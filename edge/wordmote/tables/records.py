@@ -19,7 +19,8 @@ _parse = json.JSONDecoder(strict=False).decode
 def is_json(source: Source, first: str) -> bool:
     if source.suffix in (".json", ".jsonl", ".ndjson"):
         return True
-    return bool(re.match(r'[\[{]$|\[ *{ *("|$)|{ *"[^"]*" *:', first))
+    is_object = first.startswith("{") and MARK not in _record(first)
+    return is_object or bool(re.match(r'[\[{]$|\[ *{ *("|$)', first))
 
 
 def lay_out_json(source: Source, blocks: Iterator[list[str]], first: str) -> Layout:
@@ -87,7 +88,7 @@ def _lists(source: Source, value: dict[str, Any]) -> list[str]:
     """The keys of the lists of rows that an object wraps. One that has the text is itself a row."""
     if isinstance(value.get(source.wanted[0].chosen or "text"), str):
         return []
-    kinds = dict if any(isinstance(item, str) for item in value.values()) else (dict, str)
+    kinds = dict if any(isinstance(item, str) for item in value.values()) else (dict, list, str)
     return [k for k, v in value.items() if isinstance(v, list) and v and isinstance(v[0], kinds)]
 
 
