@@ -281,6 +281,17 @@ def test_text_piped_as_windows_does_comes_out_as_utf_8(bundles, encoding):
     assert [row["text"] for row in table(output.decode())] == [text]
 
 
+def test_typed_input_ends_at_one_end_of_file_and_windows_is_told_its_key(bundles):
+    keyboard, terminal = pty.openpty()
+    windows = "import wordmote.cli, wordmote.results, wordmote.output; sys.platform = 'win32'"
+    with start("classify", "--bundle", bundles["sum"], before=windows, stdin=terminal) as process:
+        os.write(keyboard, b"my order\n\x04")
+        out, err = process.communicate(timeout=60)
+    os.close(keyboard)
+    os.close(terminal)
+    assert out.count(b"\n") == 1 and b"Ctrl-Z" in err
+
+
 def test_progress_shows_on_a_terminal(bundles, tmp_path):
     (tmp_path / "in.txt").write_text("my order\n" * 3)
     screen, terminal = pty.openpty()

@@ -1,11 +1,15 @@
 import os
+import shutil
 import signal
 import stat
 import subprocess
 import sys
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+import wordmote
 from wordmote import InputError
 from wordmote.output import check_output, replacing
 
@@ -86,7 +90,8 @@ def test_a_draft_is_never_more_readable_than_the_file_that_it_replaces(old, monk
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
 def test_a_stopped_program_leaves_no_draft_and_ends_by_its_signal(old, stop):
-    program = f"""import signal, wordmote.output
+    program = f"""import shutil
+import signal, wordmote.output
 signal.signal({int(stop)}, signal.SIG_DFL)
 with wordmote.output.replacing({str(old)!r}) as file:
     signal.raise_signal({int(stop)})"""
@@ -117,3 +122,15 @@ def test_a_file_that_windows_has_locked_is_named_and_kept(old, monkeypatch):
     with pytest.raises(InputError, match="another program has it open"), replacing(old) as file:
         file.write(b"new")
     assert [path.read_bytes() for path in old.parent.iterdir()] == [b"old"]
+
+
+def test_on_windows_a_loaded_bundle_holds_no_lock_on_its_file(bundles, tmp_path, monkeypatch):
+    """Windows refuses to replace a file that any process has open or mapped."""
+    path = shutil.copy(bundles["sum"], tmp_path / "open.mote")
+    monkeypatch.setattr("wordmote.bundle.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    classifier = wordmote.load(path)
+    before = classifier.classify("my order")
+    held = [os.path.realpath(link) for link in Path("/proc/self/fd").iterdir()]
+    assert str(path) not in held and str(path) not in Path("/proc/self/maps").read_text()
+    wordmote.load(bundles["cnn"]).save(path)
+    assert classifier.classify("my order") == before != wordmote.load(path).classify("my order")

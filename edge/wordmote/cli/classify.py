@@ -38,7 +38,12 @@ def add_parser(subparsers: Any) -> None:
     add("-f", "--file", metavar="F", help="CSV, TSV, xlsx, JSON or one text a line; - for stdin")
     add("-o", "--output", metavar="F", help="write to a .csv, .tsv, .xlsx, .json, .jsonl or .txt")
     add("--bundle", metavar="B", help="a .mote file (default: the shipped sentiment bundle)")
-    add("--backend", choices=NAMES, default="auto", help="default: the fastest that is installed")
+    add(
+        "--backend",
+        choices=NAMES,
+        default="auto",
+        help="auto starts on numpy, and moves when that pays",
+    )
     add("--json", action="store_true", help="print one JSON object a line")
     add("--top", type=shell.positive, metavar="K", help="show the K likeliest labels")
     add("--min-confidence", type=float, default=0.0, metavar="P", help="abstain below P (0 to 1)")
