@@ -92,6 +92,7 @@ def test_a_file_with_one_reading_needs_no_flag(read, name):
         ["Good food, but slow", "Nice staff, poor beds", "Cheap, and it shows"],
         ["why is __label__ in my file", "and what is __label__x for"],
         ['{"a": is odd', "so is this"],
+        ["a stray zero byte\0", "is no sign of an archive"],
         ["it was fine", "", "it was late"],
     ],
 )
@@ -174,6 +175,11 @@ ENCODED = {
 def test_excels_encodings_read_as_utf_8_does_however_late_they_show(read, encoding, above):
     lines = ["all fine"] * above + ENCODED[encoding]
     assert read("t.txt", "\r\n".join(lines).encode(encoding)) == lines
+
+
+def test_utf_16_needs_no_latin_letters(read):
+    lines = ["这家酒店非常好" * 300, "早餐不好吃"]
+    assert read("t.txt", "\r\n".join(lines).encode("utf-16")) == lines
 
 
 def archive():

@@ -45,27 +45,30 @@ def _not_a_table(source: Source, kind: str) -> InputError:
 
 def _decode(source: Source, blocks: Iterator[bytes]) -> Iterator[str]:
     """ASCII reads alike in every encoding, so the choice waits for the first other byte."""
-    encoding, start = source.reading.encoding, b""
-    while (start := next(blocks, b"")) and not encoding and start.isascii() and 0 not in start:
+    encoding, start = source.reading.encoding, next(blocks, b"")
+    is_wide = 20 * start.count(0) > len(start) or start.startswith((b"\xff\xfe", b"\xfe\xff"))
+    while start and start.isascii() and not (encoding or is_wide):
         yield start.decode("ascii")
+        start = next(blocks, b"")
     while 0 < len(start) < EVIDENCE and (source.size or start[-1] > 127):
         if not (more := next(blocks, b"")):
             break
         start += more
-    if encoding and 0 in start:
+    if encoding and (is_wide or 0 in start):
         with suppress(Question):
-            _detect(source, start)  # naming an encoding turns no archive into text
-    encoding = codecs.lookup(encoding or _detect(source, start)).name
+            _detect(source, start, is_wide)  # naming an encoding turns no archive into text
+    encoding = codecs.lookup(encoding or _detect(source, start, is_wide)).name
     read = (start[i : i + BLOCK] for i in range(0, len(start), BLOCK))
     yield from codecs.iterdecode(
         chain(read, blocks), encoding + "-sig" * (encoding == "utf-8"), "wordmote"
     )
 
 
-def _detect(source: Source, data: bytes) -> str:
+def _detect(source: Source, data: bytes, is_wide: bool) -> str:
+    """Data that `is_wide` is UTF-16, UTF-32 or binary, and can't be cut into lines."""
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise _not_a_table(source, "an old Excel file, or one with a password")
-    if 1000 * data.count(0) <= len(data):  # neither UTF-16 nor binary
+    if not is_wide:
         text = data.decode(errors="ignore")
         if len(text) - len(text.encode("ascii", "ignore")) >= len(data) - len(text.encode()):
             return "utf-8"  # if a byte strays, it spoils its own row only
