@@ -8,7 +8,7 @@ version.regex = (?m)^version = "(.*)"
 version.filename = ../pyproject.toml
 
 source.dir = ../build/android
-source.include_exts = py,kv,mote,ttf,txt,png
+source.include_exts = py,kv,mote,bin,ttf,txt,png
 # numpy is the one back end that Android can run without gaining the INTERNET permission.
 requirements = python3,kivy,numpy
 

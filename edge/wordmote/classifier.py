@@ -47,7 +47,7 @@ class Classifier:
         self.out_of_scope, self.multi_label = facts.out_of_scope, facts.multi_label
         self.pipeline = Pipeline(bundle, backend)
         self._backend_asked = backend
-        self._decide = Decider(facts, min_confidence, self.pipeline.tokeniser.unknown)
+        self._decide = Decider(facts, min_confidence, self.pipeline.tokeniser)
 
     @property
     def labels(self) -> list[str]:

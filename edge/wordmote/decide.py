@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,7 +10,7 @@ from . import limits
 from .manifest import ModelFacts
 from .prediction import Answers, Reason
 from .text import is_latin
-from .tokens import EXCUSED, KNOWN, UNKNOWN
+from .tokens import EXCUSED, UNKNOWN, Tokeniser
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -19,20 +18,21 @@ if TYPE_CHECKING:
     from .models.encoder import Floats
 
 
-_ONE = np.ones((), np.int32)
+# Times a text's counts, this is below 0 if the bundle knows over six in seven of its words. Only
+# the other texts are looked at one by one.
+_DOUBT = np.array([0, -1, 6, 6], np.int32)
 
 
 class Decider:
     """A model may give one logit more than it has labels: that of "none of these"."""
 
-    def __init__(
-        self, facts: ModelFacts, min_confidence: float, unknown: Callable[[str], list[str]]
-    ) -> None:
+    def __init__(self, facts: ModelFacts, min_confidence: float, tokeniser: Tokeniser) -> None:
         self._names, self._threshold = tuple(facts.labels), facts.threshold
         self._choices, self._ones = np.array(self._names, object), np.ones(len(facts.labels), "f4")
         self._least = np.array([max(facts.threshold, min_confidence)], np.float64)
         self._floor = self._least.item() if facts.multi_label else None
-        self._has_least, self._unknown = bool(self._least), unknown
+        self._has_least = bool(self._least)
+        self._tokeniser, self._language = tokeniser, facts.language
 
     def __call__(self, texts: list[str], counts: NDArray[np.int32], logits: Floats) -> Answers:
         """`counts` are those of the texts' `Tokens`."""
@@ -49,15 +49,21 @@ class Decider:
             highest = odds.max(1)
         labels, confidences = self._choices.take(best).tolist(), highest.tolist()
         reasons: list[Reason | None] = [None] * len(labels)
-        abstains = unreadable = counts[:, KNOWN] < np.maximum(counts[:, UNKNOWN], _ONE)
+        abstains = counts.dot(_DOUBT) >= 0
+        unreadable = {}
+        for i in abstains.nonzero()[0].tolist():
+            if reason := self._why_unreadable(texts[i], *counts[i, 1:].tolist()):
+                unreadable[i] = reason
+            else:
+                abstains[i] = False
         if self._has_least:
             abstains = abstains | (highest < self._least)
         if none is not None:
             abstains = abstains | (none > top)
         for i in abstains.nonzero()[0].tolist():
             labels[i] = None
-            if unreadable[i]:
-                reasons[i], confidences[i] = self._why_unreadable(texts[i]), 0.0
+            if i in unreadable:
+                reasons[i], confidences[i] = unreadable[i], 0.0
             elif confidences[i] < self._threshold or (none is not None and none[i] > top[i]):
                 reasons[i] = Reason.OUT_OF_SCOPE
             else:
@@ -65,16 +71,30 @@ class Decider:
 
         def unknown(i: int) -> list[str]:
             lacks_words = counts.item(i, UNKNOWN) or counts.item(i, EXCUSED)
-            return self._unknown(texts[i]) if lacks_words else []
+            return self._tokeniser.unknown(texts[i]) if lacks_words else []
 
         return Answers(
             labels, confidences, reasons, self._names, odds, self._floor, counts, unknown
         )
 
-    def _why_unreadable(self, text: str) -> Reason:
+    def _why_unreadable(self, text: str, known: int, unknown: int, excused: int) -> Reason | None:
+        is_read = known >= max(unknown, 1)
+        if is_read and not (self._language == "english" and _is_foreign(text)):
+            return None
         if len(text) > limits.TEXT_CHARACTERS:
             return Reason.TOO_LONG
-        if not (unknown := self._unknown(text)):
-            return Reason.EMPTY
-        foreign = sum(len(word) for word in unknown if not is_latin(word))
-        return Reason.OTHER_SCRIPT if 2 * foreign > sum(map(len, unknown)) else Reason.UNKNOWN_WORDS
+        lacked = self._tokeniser.unknown(text)
+        if 2 * sum(len(word) for word in lacked if not is_latin(word)) > sum(map(len, lacked)):
+            return Reason.OTHER_SCRIPT
+        # Repairs are no ground for an answer in a foreign text, whatever the bundle's language.
+        if is_read or ((unknown or excused) and _is_foreign(text)):
+            return Reason.OTHER_LANGUAGE if self._language == "english" else Reason.UNKNOWN_WORDS
+        if excused and known + self._tokeniser.repaired(text) >= max(unknown, 1):
+            return None
+        return Reason.UNKNOWN_WORDS if lacked else Reason.EMPTY
+
+
+def _is_foreign(text: str) -> bool:
+    from .language import is_foreign
+
+    return is_foreign(text)

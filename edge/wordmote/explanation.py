@@ -10,14 +10,25 @@ from .tokens import Tokeniser
 PASSAGE = 48  # words; a longer text is explained a passage at a time, so time stays linear
 
 
-class WordEffect(NamedTuple):
-    """`word` is `text[start:end]`. A positive effect means that it speaks for the label."""
-
+class _Fields(NamedTuple):
     word: str
     start: int
     end: int
     effect: float
     known: bool
+
+
+class WordEffect(_Fields):
+    """`word` is `text[start:end]`. A positive effect means that it speaks for the label.
+
+    `read_as` is what a misspelt word was repaired to. It is an attribute, not a sixth item.
+    """
+
+    read_as: str | None = None
+
+    def __repr__(self) -> str:
+        shown = super().__repr__()
+        return f"{shown[:-1]}, read_as={self.read_as!r})" if self.read_as else shown
 
 
 def explain(
@@ -32,7 +43,13 @@ def explain(
         without = [f"{text[first:start]} {text[end:last]}" for start, end, _ in passage]
         odds = log_odds([text[first:last], *without])
         effects += (odds[0] - odds[1:]).tolist()
-    return [
-        WordEffect(text[start:end], start, end, effect, not any(map(tokeniser.is_unknown, tokens)))
-        for (start, end, tokens), effect in zip(words, effects, strict=True)
-    ]
+    found = []
+    for (start, end, tokens), effect in zip(words, effects, strict=True):
+        typed = text[start:end]
+        read = tokeniser.read_as(typed, tokens)
+        found.append(
+            WordEffect(typed, start, end, effect, not any(map(tokeniser.is_unknown, read)))
+        )
+        if read != tokens:
+            found[-1].read_as = " ".join(read).replace(" n't", "n't").replace(" '", "'")
+    return found

@@ -31,6 +31,7 @@ class ModelFacts(NamedTuple):
     out_of_scope: str | None = None
     threshold: float = 0.0  # the probability that a label must reach
     multi_label: bool = False
+    language: str | None = None  # of its rows: "english", "other", or None if mixed or not known
 
 
 class Manifest(NamedTuple):
@@ -94,6 +95,7 @@ _CHECKS: dict[str, Callable[[Any], bool]] = {
     "labels": _are_labels,
     "out_of_scope": lambda label: label is None or type(label) is str,
     "threshold": lambda value: type(value) is float and 0 <= value <= 1,
+    "language": lambda value: value in ("english", "other", None),
     "multi_label": lambda value: type(value) is bool,
 }
 

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 class Pipeline:
     def __init__(self, bundle: Bundle, backend: str = "auto") -> None:
         self.model = read_model(bundle)
-        self.tokeniser = Tokeniser(Vocabulary(bundle))
+        facts = bundle.manifest.model
+        self.tokeniser = Tokeniser(Vocabulary(bundle), not facts or facts.language != "other")
         self.features = (EachWord if self.model.encoder.reads_order else MeanOfWords)(Table(bundle))
         self.backend = open_backend(self.model, backend)
 

@@ -23,6 +23,7 @@ class Reason(StrEnum):
     EMPTY = "empty"
     UNKNOWN_WORDS = "unknown words"
     OTHER_SCRIPT = "other script"
+    OTHER_LANGUAGE = "other language"
     LOW_CONFIDENCE = "low confidence"
     OUT_OF_SCOPE = "out of scope"
     TOO_LONG = "too long"
@@ -36,6 +37,7 @@ _MESSAGES = {
     Reason.EMPTY: "The text has no words.",
     Reason.UNKNOWN_WORDS: "Most of the words are unknown to this bundle.",
     Reason.OTHER_SCRIPT: "The text is in a script that this bundle does not read.",
+    Reason.OTHER_LANGUAGE: "The text seems to be in another language than English.",
     Reason.LOW_CONFIDENCE: "No label reaches the minimum confidence.",
     Reason.OUT_OF_SCOPE: "The text fits none of the labels.",
     Reason.TOO_LONG: f"The text is over the limit of {limits.TEXT_CHARACTERS:,} characters.",

@@ -17,6 +17,13 @@ Word = tuple[int, int, tuple[str, ...]]
 
 _APOSTROPHE = r"(?:['’‘`´ʼ]|&\#0?39;|&apos;|&\#x27;)"
 _CLITIC = rf"(?:n{_APOSTROPHE}t|{_APOSTROPHE}(?:s|re|ve|ll|d|m))"
+# An apostrophe that was escaped, decoded wrongly or mistyped. The last kinds count only in "n't".
+_DAMAGED = r"""(?xi) (?<=[a-z]) (?:
+    (?: â€[™˜] | â\x80\x99 | Ã¢â‚¬â„¢ | ‚Äô | вЂ™ | \ufffd{1,3} | ï¿½ | [\x92′＇] | '' | \\+['’]
+      | \\u(?:2019|0027) | &(?:amp;)?(?:rsquo|\#8217|\#x2019); | &amp;\#0?39; | %27
+    ) (?=(?:[tsdm]|re|ve|ll)\b)
+  | (?<=n) (?: \?{1,3} | [";*_Õ] ) (?=t\b) )
+"""
 _LETTERS = r"(?:[^\W_]|[\u0300-\u036f\xad])++"
 _PIECE = rf"""(?xi)
     (?P<markup> </?(?:br|p|b|i|u|div|span|em|strong|li|ul)/?> | <br$ | ^/> | &nbsp; | _+ )
@@ -67,6 +74,8 @@ def chunk_words(chunk: str, known: Known) -> list[Word]:
         if chunk[-1] in ",.!?" and chunk[:-1].isalpha():
             end = len(chunk) - 1
             return [(0, end, _stem(chunk[:-1], known)), (end, end + 1, (chunk[-1],))]
+    # Soft hyphens, which words ignore, keep every later character in its place.
+    chunk = re.sub(_DAMAGED, lambda damaged: "'".ljust(len(damaged[0]), "\xad"), chunk)
     return [
         (piece.start(), piece.end(), found)
         for piece in re.finditer(_PIECE, chunk)
@@ -149,6 +158,8 @@ def _word(typed: str, known: Known) -> tuple[str, ...]:
         word = word[1:]
         if word.lower() not in known:
             word = re.sub(r"(?<=[a-z])(?=[A-Z\d])", "-", word)
+    if word.lower().endswith("'nt") and word.lower() not in known:
+        word = word[:-3] + "n't"
     ending: tuple[str, ...] = ()
     while "'" in word and len(ending) < 2 and (clitic := re.search(f"(?ix){_CLITIC}$", word[-3:])):
         word, ending = word[: -len(clitic[0])], (clitic[0].lower(), *ending)

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
     Rows = NDArray[np.int32]
 
-# A token's record. An excused token is unknown, but no sign of a foreign text: a name or an emoji.
+# A token's record. An excused token is one that the bundle lacks, but no sign of a text that it
+# can't read: a name, an emoji, or a misspelling, which has the row of the word that was meant.
 ROW, KNOWN, UNKNOWN, EXCUSED = range(4)
 RECORD = np.dtype((np.int32, 4))
 _record, _RECORD_BYTES = Struct("=4i").pack, RECORD.itemsize
@@ -42,8 +43,9 @@ class Tokens(NamedTuple):
 
 
 class Tokeniser:
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, repairs: bool = True) -> None:
         self.vocabulary = vocabulary
+        self._repairs = Cache(self._repair if repairs else lambda typed: (), CACHED_CHUNKS)
         self.chunks = Cache(self._chunk_records, CACHED_CHUNKS)
         self._rows = Cache(vocabulary.row, CACHED_CHUNKS)
         self._unknown = Cache(self._chunk_unknown, CACHED_CHUNKS)
@@ -72,8 +74,17 @@ class Tokeniser:
         return Tokens(records[:, ROW], starts, lengths, counts)
 
     def unknown(self, text: str) -> list[str]:
-        """The words of a text that the bundle lacks, each once."""
+        """The words of a text that the bundle lacks and can't repair, each once."""
         return list({word: 0 for chunk in text.split() for word in self._unknown[chunk]})
+
+    def repaired(self, text: str) -> int:
+        """How many of a text's tokens come from repairs."""
+        records = np.frombuffer(b"".join(map(self.chunks.__getitem__, text.split())), RECORD)
+        return int(records[records[:, ROW] != self._unknown_row, EXCUSED].sum())
+
+    def read_as(self, typed: str, tokens: tuple[str, ...]) -> tuple[str, ...]:
+        """The tokens of the word `typed`, with any misspelt one repaired."""
+        return tuple(meant for token in tokens for meant in self._meant(typed, token) or [token])
 
     def is_unknown(self, token: str) -> bool:
         return any(fields[UNKNOWN] or fields[EXCUSED] for fields in self._fields(token))
@@ -89,22 +100,44 @@ class Tokeniser:
         return Index(self)
 
     def _chunk_unknown(self, chunk: str) -> list[str]:
-        return list(filter(self.is_unknown, rules.tokens(chunk, self)))
+        words = rules.chunk_words(chunk, self)
+        read = (self.read_as(chunk[start:end], tokens) for start, end, tokens in words)
+        return [token for tokens in read for token in tokens if self.is_unknown(token)]
 
     def _chunk_records(self, chunk: str) -> bytes:
         if rules.is_plain(chunk) and (row := self._rows[chunk.lower()]) is not None:
             return _record(row, 1, 0, 0)
         if parts := rules.peeled(chunk):  # those recur far more often than the whole does
             return b"".join(map(self.chunks.__getitem__, parts))
-        records = []
+        records: list[bytes] = []
         for part in chunk.split():  # the index cuts only at ASCII spaces
             for start, _, tokens in rules.chunk_words(part, self):
                 for token in tokens:
+                    if meant := self._meant(part[start], token):
+                        rows = (fields[ROW] for word in meant for fields in self._fields(word))
+                        records += (_record(row, 0, 0, 1) for row in rows)
+                        continue
                     for row, known, unknown, excused in self._fields(token):
                         if unknown and part[start : start + 2].istitle() and rules.is_latin(token):
                             unknown, excused = 0, 1  # it looks like a name
                         records.append(_record(row, known, unknown, excused))
         return b"".join(records)
+
+    def _meant(self, typed: str, token: str) -> tuple[str, ...]:
+        if self._rows[token] is not None:
+            return ()
+        return self._repairs[token.title() if typed[0].isupper() else token]
+
+    def _repair(self, typed: str) -> tuple[str, ...]:
+        if not typed.isalpha() or not self.is_unknown(typed.lower()):
+            return ()
+        from .spelling import readings
+
+        for reading in readings(typed):
+            tokens = rules.tokens(reading, self)
+            if not any(map(self.is_unknown, tokens)):
+                return tuple(tokens)
+        return ()
 
     def _fields(self, token: str) -> Iterator[tuple[int, int, int, int]]:
         """A token's records: one, unless it is read as several of the training rows' own words."""

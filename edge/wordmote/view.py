@@ -92,7 +92,9 @@ class View:
 
     def _effects(self, text: str, prediction: Prediction) -> str:
         effects = self._classifier.explain(text, prediction)
-        return "  ".join(f"{e.word} {e.effect:+.2f}" if e.known else f"{e.word} ?" for e in effects)
+        words = (f"{e.word} [{e.read_as}]" if e.read_as else e.word for e in effects)
+        sizes = (f"{e.effect:+.2f}" if e.known else "?" for e in effects)
+        return "  ".join(map("{} {}".format, words, sizes))
 
 
 def _abstaining(answers: Answers) -> list[int]:

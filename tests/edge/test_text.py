@@ -14,6 +14,9 @@ KNOWN = set(WORDS.split())
         ("can't cannot won't wouldn't've", "ca n't ca n't wo n't would n't 've"),
         ("it's John 's it&#39;s", "it 's john 's it 's"),
         ("awesome!!!! #scary GREAT soooo goooood", "awesome ! scary great so good"),
+        ("wasnâ€™t isn‚Äôt don\\'t", "was n't is n't do n't"),
+        ("wasn\ufffdt isn?t DON;T did'nt it&rsquo;s", "was n't is n't do n't did n't it 's"),
+        ("so?t so;s \\'so", "so ? t so ; s \\ ' so"),
         ("#NotHappy", "not happy"),
         (
             "awful!!\U0001f621\U0001f44d\U0001f3fd\u2764\ufe0f",
@@ -38,3 +41,9 @@ def test_words_have_their_spans_in_the_original():
     typed = "  I DON\u2019T\tlike it&#39;s \ufb01lm!!"
     spans = [typed[start:end] for start, end, _ in text.words(typed, KNOWN)]
     assert spans == ["I", "DON\u2019T", "like", "it&#39;s", "\ufb01lm", "!!"]
+
+
+def test_a_damaged_apostrophe_moves_no_span():
+    typed = "(wasn&amp;#39;t)so"
+    spans = [typed[start:end] for start, end, _ in text.words(typed, KNOWN)]
+    assert spans == ["(", "wasn&amp;#39;t", ")", "so"]

@@ -27,6 +27,7 @@ class Declaration:
     multi_label: bool = False
     temperature: float = 1.0
     threshold: float = 0.0
+    language: str | None = None
 
 
 def classifier_parts(
@@ -41,7 +42,7 @@ def classifier_parts(
     parts = writer.coded_parts(words, codes, codebooks, declared.precision, room, hashes)
     layers, weights = model.description(declared.temperature)
     answers = declared.labels, declared.out_of_scope, declared.threshold, declared.multi_label
-    parts.add_model(ModelFacts(model.kind, layers, *answers), weights)
+    parts.add_model(ModelFacts(model.kind, layers, *answers, declared.language), weights)
     parts.declare(provenance=declared.provenance)
     return parts
 

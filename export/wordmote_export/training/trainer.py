@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from wordmote import Classifier
+from wordmote import Classifier, language
 from wordmote.bundle import Bundle, StrPath, shipped
 from wordmote.examples import Examples, label_set
 from wordmote.output import replacing
@@ -79,6 +79,9 @@ class Run:
         source_words, table = read_vectors(source, max(SOURCE_WORDS, count))
         listed = listed_words(
             self.plans, self.declared, options.max_size, words.listable(source_words)
+        )
+        self.declared = replace(
+            self.declared, language=language.of_rows(examples.texts, examples.labels)
         )
         hashed = min(plan.hashed for plan in self.plans.values())
         self.words = words.choose(

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from wordmote import language, lexicon
 from wordmote import text as rules
 from wordmote.cache import Cache
 from wordmote.vocabulary import short_hash
@@ -50,8 +51,12 @@ def chunk_tokens(known: Container[str]) -> Callable[[str], list[str]]:
 
 def listable(source_words: Sequence[str]) -> list[str]:
     """The words that a bundle may list, the most useful first."""
+    # English vectors have other languages' commonest words, which would make such text seem known.
+    is_english = not language.is_foreign(" ".join(source_words[:300]))
 
     def is_useful(word: str, rank: int) -> bool:
+        if is_english and lexicon.entry(word.encode("utf-8", "replace")) == lexicon.FOREIGN:
+            return False
         if re.search(r"\d{3}", word) or (rank > 3000 and _SELDOM_NEEDED.search(word)):
             return False
         return (word.isalpha() and word not in rules.RUN_TOGETHER) or rules.tokens(

@@ -1,0 +1,184 @@
+"""Text as people type it: misspellings, and other languages."""
+
+import pickle
+import random
+import subprocess
+import sys
+
+import pytest
+
+import wordmote
+from wordmote import language, lexicon, spelling, writer
+from wordmote.bundle import Bundle, shipped
+from wordmote_export.cli import main
+from wordmote_export.training.words import listable
+
+# Model-written. The lexicon was built without the languages from Welsh on.
+FOREIGN = [
+    "Das Paket ist leider nie angekommen",
+    "La chambre était sale et bruyante",
+    "el envío llegó roto y nadie contesta",
+    "Ik ben erg tevreden met de levering",
+    "isiklari kapat lutfen",
+    "Roedd y bwyd yn ofnadwy",
+    "Chakula kilikuwa kitamu sana",
+    "Janaria oso txarra zegoen",
+    "khana bahut kharab tha yaar",
+    "Toit oli väga maitsev",
+]
+ENGLISH = [
+    "Thanks Oluwaseun Adebayo",
+    "I'd like a matcha latte",
+    "we had the gnocchi, the bulgogi and a cortado",
+    "terible servise",
+    "ngl bruh this slaps fr fr",
+    "play Despacito by Luis Fonsi",
+    "zzqx vvkp",
+    "@jose_luis @mariadelmar https://ejemplo.example/que-tal ok",
+]
+GERMAN = {
+    "an": ["Licht an", "mach das Licht an", "Lampe einschalten", "bitte heller machen"],
+    "aus": ["Licht aus", "mach das Licht aus", "Lampe ausschalten", "bitte dunkler machen"],
+}
+
+
+def sentiment(language):
+    parts = writer.Parts.of(bundle := Bundle(shipped("sentiment.mote")))
+    parts.declare(model=bundle.manifest.model._replace(language=language))
+    return wordmote.Classifier(Bundle(writer.serialise(parts)), "numpy")
+
+
+@pytest.fixture(scope="module")
+def english():
+    return sentiment("english")
+
+
+def trained(folder, vectors, rows):
+    lines = [f"{label}\t{text}" for label, texts in rows.items() for text in texts]
+    (folder / "rows.tsv").write_text("\n".join(["label\ttext", *lines]), "utf-8")
+    flags = f"--vectors {vectors} --model sum --width 16 --codes 12x16 -o {folder / 'own.mote'}"
+    assert main(["train", str(folder / "rows.tsv"), *flags.split()]) == 0
+    return wordmote.load(folder / "own.mote")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("hotle", "hotel"),
+        ("horrble", "horrible"),
+        ("brokken", "broken"),
+        ("exvellent", "excellent"),
+        ("delivry", "delivery"),
+        ("Wonderfl", "wonderful"),
+        ("unneccesarily", "unnecessarily"),
+        ("verygood", "very good"),
+        ("worstserviceever", "worst service ever"),
+    ],
+)
+def test_the_likeliest_reading_is_what_was_meant(english, typed, meant):
+    assert english.explain(f"so {typed}")[1].read_as == meant
+
+
+@pytest.mark.parametrize("typed", ["horrid", "teh", "Badu", "Grete", "Okafor", "nicht", "x" * 99])
+def test_real_words_names_and_short_words_have_no_other_reading(typed):
+    assert spelling.readings(typed) == []
+
+
+def test_the_search_by_checksums_finds_every_listed_word_one_edit_away():
+    chance, letters = random.Random(0), "abcdefghijklmnopqrstuvwxyz"
+    for word in ["cart", "stale", "planet", "reading", "comfortable"] * 10:
+        at = chance.randrange(len(word))
+        typed = word[:at] + chance.choice(["", *letters]) + word[at + chance.randrange(2) :]
+        cuts = [(typed[:i], typed[i:]) for i in range(len(typed) + 1)]
+        near = {a + c + b[n:] for a, b in cuts for c in ["", *letters] for n in (0, 1)}
+        near |= {a + b[1::-1] + b[2:] for a, b in cuts}
+        expected = {w.encode() for w in near - {typed} if lexicon.level(w.encode())}
+        assert {meant for _, meant in spelling._slips(typed.encode())} == expected
+
+
+@pytest.mark.parametrize("copies", [1, 3000])  # a large batch goes through the index
+def test_a_misspelt_text_scores_as_the_text_that_was_meant(english, copies):
+    typed, meant = (
+        "the hotle wasnot exvellent, it doesnnt",
+        "the hotel was not excellent, it doesn't",
+    )
+    first, second = english.classify_many([typed, meant] * copies)[:2]
+    assert first.scores == pytest.approx(second.scores, abs=1e-5)
+    assert first.unknown == []
+
+
+def test_a_repaired_word_alone_is_ground_for_an_answer(english):
+    assert english.classify("exvellent").label == "positive"
+
+
+def test_explain_shows_a_repair_and_still_unpacks_as_five(english):
+    plain, repaired, unknown = english.explain("so exvellent zzqx")
+    assert [e.read_as for e in (plain, repaired, unknown)] == [None, "excellent", None]
+    word, _, _, effect, known = repaired
+    assert (word, known) == ("exvellent", True) and effect > 1
+    assert pickle.loads(pickle.dumps(repaired)).read_as == "excellent"
+
+
+@pytest.mark.parametrize("text", FOREIGN)
+def test_another_language_is_turned_away(english, text):
+    assert language.is_foreign(text)
+    prediction = english.classify(text)
+    assert (prediction.label, prediction.reason, prediction.scores) == (None, "other language", {})
+
+
+@pytest.mark.parametrize("text", ENGLISH)
+def test_names_slang_and_slips_are_not_another_language(text):
+    assert not language.is_foreign(text)
+
+
+def test_repairs_give_no_answer_to_foreign_text_when_the_language_is_not_recorded():
+    classifier, text = sentiment(None), "exvellent prodotti spedizioni velocissime terribile"
+    assert classifier.classify("exvellent").label == "positive"
+    assert classifier.classify(text + " exvellent" * 3).reason == "unknown words"
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ({"on": ["lights on", "lamp on please"], "off": ["lights off", "go dark"]}, "english"),
+        (GERMAN, "other"),
+        ({"a": ["привет", "добрый день"], "b": ["再见", "明天见"]}, "other"),
+        ({"on": ["lights on"] * 200, "off": ["lights off"], "elsewhere": FOREIGN[:1]}, None),
+        ({"on": ["turn the lights on"] * 20 + FOREIGN[:2], "off": ["lights off"]}, None),
+    ],
+)
+def test_the_language_of_rows(rows, expected):
+    pairs = [(text, label) for label, texts in rows.items() for text in texts]
+    assert language.of_rows(*zip(*pairs, strict=True)) == expected
+
+
+def test_a_bundle_trained_on_german_answers_german_and_repairs_nothing(tmp_path, small_vectors):
+    classifier = trained(tmp_path, small_vectors, GERMAN)
+    assert classifier.classify("bitte mach das Licht im wohnzimmer aus").scores
+    assert classifier.classify("Licht awesoem").unknown == ["awesoem"]
+
+
+def test_a_trained_bundle_repairs_slips_but_not_its_own_words(tmp_path, small_vectors):
+    rows = {
+        "ours": ["the awesom plan", "awesom", "my awesom box", "is awesom on"],
+        "praise": ["so awesome", "great film", "that is good", "i like the mattress"],
+    }
+    classifier = trained(tmp_path, small_vectors, rows)
+    effects = classifier.explain("so good awesom awesoem matress")
+    assert [e.read_as for e in effects] == [None, None, None, "awesome", "mattress"]
+    assert classifier.classify(FOREIGN[0]).reason == "other language"
+
+
+def test_foreign_words_are_left_out_of_english_vectors_only():
+    english, german = (
+        ["the", "of", "and", "to", "you", "that", "with", "have"],
+        FOREIGN[0].lower().split(),
+    )
+    assert "nicht" not in listable([*english, "nicht"])
+    assert "nicht" in listable([*german, "nicht"])
+
+
+def test_clean_text_loads_no_lexicon():
+    script = "import sys, wordmote; wordmote.load().classify('So good!'); print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
+    assert "wordmote.decide" in modules and "wordmote.lexicon" not in modules
