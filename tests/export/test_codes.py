@@ -16,11 +16,12 @@ def errors(table, codes, codebooks):
     return np.square(table - codebooks[np.arange(len(codebooks)), codes].sum(1)).mean(1)
 
 
-def test_a_table_made_from_codes_is_nearly_recovered():
+@pytest.mark.parametrize("seed", range(4))
+def test_a_table_made_from_codes_is_nearly_recovered(seed):
     codebooks = random_table(3 * 4, 20).reshape(3, 4, 20)
     codes = np.random.default_rng(1).integers(4, size=(600, 3))
     table = codebooks[np.arange(3), codes].sum(1)
-    assert errors(table, *learn_codes(table, 3, 8)).mean() < 0.05 * table.var()
+    assert errors(table, *learn_codes(table, 3, 8, seed=seed)).mean() < 0.01 * table.var()
 
 
 @pytest.mark.parametrize(("books", "size"), SHAPES)

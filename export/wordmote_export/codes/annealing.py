@@ -15,6 +15,8 @@ SWEEPS = 3
 GREEDY_ROUNDS = 2
 MOST_ROUNDED_ROUNDS = 12
 ROUNDED_SHARE = 0.3
+SHAKING_HEAT, SHAKES = 5.0, 40
+MOST_SHAKEN = 100_000  # rows times codewords: beyond that, the rounds cost more than they gain
 
 
 def anneal(
@@ -38,6 +40,8 @@ def anneal(
     fixed = min(ceil(rounds * ROUNDED_SHARE), MOST_ROUNDED_ROUNDS)
     rounded_from = rounds if precision is None else rounds - fixed
     noise = gumbel(4 * CHUNK * size) + 4  # Never negative.
+    if codes.numel() * size <= MOST_SHAKEN:
+        _shake(rows, weights, codes, size, noise)
     codebooks = ahead = refit(rows, weights, codes, size)
     for done, heat in enumerate(tqdm(heats, "Learning codes", disable=None if progress else True)):
         if precision is not None and done == rounded_from:
@@ -47,6 +51,21 @@ def anneal(
             before, codebooks = codebooks, refit(rows, weights, codes, size)
             ahead = codebooks + momentum * (codebooks - before)
     return codebooks
+
+
+def _shake(rows: Tensor, weights: Tensor, codes: Tensor, size: int, noise: Tensor) -> None:
+    """Very hot rounds, of which the best is kept.
+
+    That heat melts the codes of most tables, but one with clusters needs it to leave a poor start.
+    """
+    trial, least = codes.clone(), torch.inf
+    for _ in range(SHAKES):
+        codebooks = refit(rows, weights, trial, size)
+        found = embedding_bag(numbered(trial, size), codebooks.flatten(0, 1), mode="sum")
+        if (error := float(weights @ (rows - found).square_().sum(1))) < least:
+            least = error
+            codes.copy_(trial)
+        repick(rows, trial, codebooks, SHAKING_HEAT, noise)
 
 
 def repick(rows: Tensor, codes: Tensor, codebooks: Tensor, heat: float, noise: Tensor) -> None:
