@@ -13,9 +13,11 @@ if TYPE_CHECKING:
     from .errors import MissingExtraError as MissingExtraError
     from .errors import WordmoteError as WordmoteError
     from .fixed import Vector as Vector
+    from .learning.teach import learn as learn
     from .prediction import Answers as Answers
     from .prediction import Prediction as Prediction
     from .prediction import Reason as Reason
+    from .sentences import encode as encode
     from .vectors import Vectors as Vectors
     from .vectors import load_vectors as load_vectors
 
@@ -25,7 +27,9 @@ _NAMES = {
     "description": "describe",
     "errors": "BundleError InputError LimitError MissingExtraError WordmoteError",
     "fixed": "Vector",
+    "learning.teach": "learn",
     "prediction": "Answers Prediction Reason",
+    "sentences": "encode",
     "vectors": "Vectors load_vectors",
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from .explanation import WordEffect
+    from .learning.head import Head
     from .models.encoder import Floats
     from .vectors import Vectors
 
@@ -46,6 +47,11 @@ class Classifier:
         self.bundle, self.min_confidence = bundle, min_confidence
         self.out_of_scope, self.multi_label = facts.out_of_scope, facts.multi_label
         self.pipeline = Pipeline(bundle, backend)
+        self.head: Head | None = None
+        if bundle.manifest.taught:
+            from .learning import head
+
+            self.head = head.Head.read(bundle, self.pipeline.model)
         self._backend_asked = backend
         self._decide = Decider(facts, min_confidence, self.pipeline.tokeniser)
 
@@ -120,6 +126,8 @@ class Classifier:
         return f"<Classifier {self.bundle.path}: {len(self.labels)} labels, {self.backend}>"
 
     def _logits(self, batch: list[str]) -> tuple[NDArray[np.int32], Floats]:
+        if self.head:
+            return self.head.run(self.pipeline, batch)
         tokens, _, logits = self.pipeline.run(batch)
         return tokens.counts, logits
 

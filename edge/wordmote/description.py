@@ -3,6 +3,7 @@
 from typing import Any
 
 from .bundle import Bundle, StrPath, shipped
+from .learning.head import Head
 from .models import read_model
 from .table import Table
 from .vocabulary import Vocabulary
@@ -26,7 +27,9 @@ def describe(path: StrPath | None = None) -> dict[str, Any]:
         "integer_bytes": table.basis.width,
     }
     if model := manifest.model:
-        facts["model"] = read_model(bundle).encoder.kind
+        facts["model"] = (layers := read_model(bundle)).encoder.kind
+        if manifest.taught:
+            facts["anchors"] = len(Head.read(bundle, layers).anchors)
         if model.labels:
             facts["labels"] = list(model.labels)
             facts["out_of_scope"] = model.out_of_scope

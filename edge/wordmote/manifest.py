@@ -8,6 +8,7 @@ from . import limits
 
 FORMAT = 2  # a key that an earlier format lacks has a default, under which that format reads right
 TOKENISER = 1
+MOST_ANCHORS = 16_384
 
 
 class VocabularyFacts(NamedTuple):
@@ -34,6 +35,18 @@ class ModelFacts(NamedTuple):
     language: str | None = None  # of its rows: "english", "other", or None if mixed or not known
 
 
+class TaughtFacts(NamedTuple):
+    anchors: int
+    buckets: int
+    kernel: list[list[float]]  # the weight and the steepness of each exponential
+    spelling: float  # its share of a point, when every word is known
+    familiar: float  # the cosine with an anchor from which unknown words are excused
+    sharpness: float = 1.0
+    floor: float = 0.0
+    base: str = ""  # how the model's outputs become probabilities, if it is a classifier
+    inherited: int = 0  # how many of the labels are that classifier's
+
+
 class Manifest(NamedTuple):
     vocabulary: VocabularyFacts
     vectors: TableFacts
@@ -41,6 +54,7 @@ class Manifest(NamedTuple):
     provenance: Any = None
     format: int = FORMAT
     id: str = ""
+    taught: TaughtFacts | None = None
 
     @property
     def rows(self) -> int:
@@ -71,6 +85,15 @@ def _whole(least: int, most: int) -> Callable[[Any], bool]:
     return lambda value: type(value) is int and least <= value <= most
 
 
+def _between(least: float, most: float) -> Callable[[Any], bool]:
+    return lambda value: type(value) is float and least <= value <= most
+
+
+def _is_kernel(terms: Any) -> bool:
+    are_pairs = type(terms) is list and all(type(t) is list and len(t) == 2 for t in terms)
+    return are_pairs and 0 < len(terms) <= 4 and all(map(_between(0, 64), sum(terms, [])))
+
+
 def _are_labels(labels: Any) -> bool:
     is_text = type(labels) is list and all(type(label) is str for label in labels)
     return is_text and len(set(labels)) == len(labels) <= limits.LABELS
@@ -80,6 +103,7 @@ _SECTIONS: dict[str, Any] = {
     "vocabulary": VocabularyFacts,
     "vectors": TableFacts,
     "model": ModelFacts,
+    "taught": TaughtFacts,
 }
 _CHECKS: dict[str, Callable[[Any], bool]] = {
     "words": _whole(1, limits.WORDS),
@@ -94,9 +118,18 @@ _CHECKS: dict[str, Callable[[Any], bool]] = {
     "layers": lambda layers: type(layers) is list and all(type(x) is dict for x in layers),
     "labels": _are_labels,
     "out_of_scope": lambda label: label is None or type(label) is str,
-    "threshold": lambda value: type(value) is float and 0 <= value <= 1,
     "language": lambda value: value in ("english", "other", None),
+    "threshold": _between(0, 1),
     "multi_label": lambda value: type(value) is bool,
+    "anchors": _whole(1, MOST_ANCHORS),
+    "buckets": lambda count: _whole(1, 2**15)(count) and count % 128 == 0,
+    "kernel": _is_kernel,
+    "spelling": _between(0, 1),
+    "familiar": _between(-1, 1),
+    "sharpness": _between(0, 100),
+    "floor": _between(-1, 2),
+    "base": lambda base: base in ("", "softmax", "sigmoid"),
+    "inherited": _whole(0, limits.LABELS),
 }
 
 
@@ -117,6 +150,8 @@ def parse(text: str) -> Manifest:
         raise Unreadable("its codes have no bits")
     if found.vocabulary.hashed and not found.model:
         raise Unreadable("it has hashed words but no model")
+    if found.taught and not found.labels:
+        raise Unreadable("it has a taught head but no labels")
     return found
 
 

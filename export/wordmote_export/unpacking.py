@@ -11,6 +11,7 @@ from wordmote.backends.onnx_graph import OnnxGraph
 from wordmote.backends.standalone import add_model
 from wordmote.backends.tflite_graph import TfliteGraph
 from wordmote.bundle import Bundle
+from wordmote.learning.head import Head
 from wordmote.models import read_model
 from wordmote.table import Table, runs
 from wordmote.vocabulary import Vocabulary
@@ -29,7 +30,11 @@ def standalone_model(bundle: Bundle, runtime: str) -> bytes:
         "threshold": facts.threshold,
         "unknown": (table.values(unknown)[0] / 10.0**table.precision).tolist(),
     }
-    return add_model(GRAPHS[runtime](), read_model(bundle), facts).finish(json.dumps(note))
+    model = read_model(bundle)
+    head = Head.read(bundle, model) if bundle.manifest.taught else None
+    if head:
+        note["taught"] = "known, grams and sketch are further inputs: see docs/format.md"
+    return add_model(GRAPHS[runtime](), model, facts, head=head).finish(json.dumps(note))
 
 
 def glove_text(bundle: Bundle) -> Iterator[bytes]:

@@ -47,7 +47,7 @@ class Graph(ABC):
 
     @abstractmethod
     def apply(self, op: str, *inputs: Value) -> Value:
-        """add, sub, mul, div or max of two; exp, sqrt, floor, tanh, sigmoid or softmax of one."""
+        """Two: add, sub, mul, div, max. One: exp, log, sqrt, floor, tanh, sigmoid, softmax."""
 
     @abstractmethod
     def dense(self, x: Value, weight: Value, bias: Value, relu: bool = False) -> Value:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from .. import shell
-from . import classify, info, words
+from . import classify, info, learn, search, words
 
 EXAMPLE = """example:
   wordmote classify "a warm, funny and moving film"
@@ -19,6 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     classify.add_parser(subparsers)
+    learn.add_parser(subparsers)
+    search.add_parser(subparsers)
     words.add_parsers(subparsers)
     info.add_parser(subparsers)
     return shell.run(parser, argv)

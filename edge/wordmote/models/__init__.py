@@ -117,7 +117,7 @@ def read_model(bundle: Bundle) -> Model:
         if bundle.parts().get("model", 0) > limits.MODEL_BYTES:
             raise ValueError(f"its model is over the limit of {limits.MODEL_BYTES:,} bytes")
         model = Model(facts.kind, facts.layers, weight, bundle.manifest.vectors.dimensions)
-        if facts.labels and model.outputs != len(facts.labels):
+        if facts.labels and not bundle.manifest.taught and model.outputs != len(facts.labels):
             raise ValueError("its layers do not fit its labels")
     except (KeyError, TypeError) as error:
         raise bundle.damaged("its list of layers is malformed") from error

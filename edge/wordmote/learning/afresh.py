@@ -1,0 +1,153 @@
+"""A new classifier on the sentence encoder.
+
+Besides the user's rows it learns each label's name as one more row of that label, and everyday
+sentences as rows with no label, which hold down the scores of off-topic text.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..manifest import TaughtFacts
+from ..models.encoder import Floats, Indices
+from ..pipeline import Pipeline
+from ..sentences import unit
+from ..tokens import KNOWN, UNKNOWN
+from . import calibration, ridge, spelling
+from .head import SKETCH, Head
+from .lesson import Lesson, as_text
+from .rows import (
+    ANCHORS,
+    MOST_EXACT,
+    NEVER,
+    Taught,
+    as_stored,
+    everyday,
+    kernel_of,
+    see_all,
+    spread,
+)
+
+KERNEL = [[1.0, 1.0], [0.05, 16.0]]  # the steep part lets a later correction single out one text
+SPELLING = 0.04
+MIXTURES = (0.3, 1.5)  # the weight of the grams' cosine beside the kernel: the first is usual
+TRIAL_ROWS = 500
+BUCKETS, BUCKETS_FOR_MANY_ROWS = 4096, 2048
+FAMILIAR = 0.5
+RARE, MOST_BOOST = 0.2, 2.0
+RIDGE = 0.05
+COVERS_ALL = "These labels seem to cover any text, so no text is turned away as off-topic."
+
+
+def learn(pipeline: Pipeline, lesson: Lesson, always_answer: bool) -> Taught:
+    own, columns = lesson.targets.shape
+    names = {
+        i: name for i, label in enumerate(lesson.labels) if _says_something(name := as_text(label))
+    }
+    texts = [*lesson.texts, *names.values(), *everyday()]
+    targets = np.zeros((len(texts), columns), np.float32)
+    targets[:own] = lesson.targets
+    targets[np.arange(own, own + len(names), dtype=np.intp), np.array([*names], np.intp)] = 1
+    seen = see_all(pipeline, texts, False)
+    head = _blank(seen.features.shape[1], lesson, len(texts))
+    points = head.scores(texts, seen)[0]
+
+    sizes = (lesson.targets > 0).sum(0)
+    judged = ~(lesson.targets[:, sizes == 1] > 0).any(1) | lesson.multi_label
+    has_none = not lesson.multi_label and bool(sizes[-1])
+    asked = not (always_answer or lesson.multi_label)
+    meanings = unit(points[:own, :-SKETCH])
+    covers_all = asked and not has_none and calibration.covers_all_text(meanings, lesson.targets)
+    if not (turns_away := asked and not covers_all):
+        texts = texts[: -len(everyday())]
+        points, targets = points[: len(texts)], targets[: len(texts)]
+    mixture = _mixture(head, texts[:own], points[:own], lesson.targets)
+    boost = 1 if lesson.multi_label else _boost(sizes)
+    head, scores = _solve(head, texts, points, targets * boost, mixture)
+
+    fair, truth = scores[:own][judged], lesson.targets[judged]
+    if lesson.multi_label:
+        sharpness, floor, _ = calibration.sharpness_and_floor(fair, truth)
+    else:
+        inside = truth[:, -1] == 0
+        sharpness, floor = calibration.sharpness(fair[inside, :-1], truth[inside, :-1])[0], 0.0
+        if turns_away:
+            best = scores[:, :-1].max(1) - scores[:, -1]
+            right = inside & (fair[:, :-1].argmax(1) == truth.argmax(1))
+            floor = calibration.floor(best[:own][judged][right], best[-len(everyday()) :])
+        elif not has_none:
+            floor = NEVER
+    counts = seen.counts[:own]
+    foreign = (counts[:, KNOWN] < np.maximum(counts[:, UNKNOWN], 1)).mean() >= 0.1
+    familiar = -1.0 if foreign else FAMILIAR
+    facts = head.facts._replace(sharpness=sharpness, floor=floor, familiar=familiar)
+    head = replace(head, facts=facts)
+    return Taught(head, head.logits(scores[:own], seen.outputs), judged, [COVERS_ALL] * covers_all)
+
+
+def _says_something(name: str) -> bool:
+    return sum(map(str.isalpha, name)) > 1 and spelling.masked(name) == name
+
+
+def _blank(size: int, lesson: Lesson, rows: int) -> Head:
+    buckets = BUCKETS if rows <= MOST_EXACT else BUCKETS_FOR_MANY_ROWS
+    facts = TaughtFacts(0, buckets, KERNEL, SPELLING, FAMILIAR)
+    return Head.blank(
+        facts,
+        lesson.multi_label,
+        np.zeros(size, "f4"),
+        np.ones(size, "f4"),
+        lesson.targets.shape[1],
+    )
+
+
+def _boost(sizes: Indices) -> Floats:
+    """A label with few rows scores low for want of them, so its targets are raised."""
+    usual = np.square(sizes, dtype=np.float64).sum() / sizes.sum()  # the usual row's label has
+    boost = (usual / np.maximum(sizes, 1)) ** RARE
+    return boost.clip(1, MOST_BOOST).astype(np.float32)
+
+
+def _ridge(mixture: float) -> float:
+    return RIDGE * (1 + mixture)
+
+
+def _mixture(head: Head, texts: list[str], points: Floats, targets: Floats) -> float:
+    """How much spelling should count beside meaning, by a trial on some of the rows."""
+    trial = spread(targets, TRIAL_ROWS)
+    grams = spelling.grams([texts[i] for i in trial.tolist()], head.facts.buckets)
+    kernel, overlap = kernel_of(head, points[trial]), ridge.times_transposed(grams, grams)
+    losses = []
+    for mixture in MIXTURES:
+        root = ridge.inverse_root(kernel + np.float32(mixture) * overlap, _ridge(mixture))
+        scores = ridge.exact(root, grams[:, :0], targets[trial]).held_out
+        judge = calibration.sharpness_and_floor if head.multi_label else calibration.sharpness
+        losses.append(judge(scores, targets[trial])[-1])
+    return MIXTURES[losses.index(min(losses))]
+
+
+def _solve(
+    head: Head, texts: list[str], points: Floats, targets: Floats, mixture: float
+) -> tuple[Head, Floats]:
+    """The head with its weights, and each row's scores when it is left out."""
+    weight = np.float32(mixture**0.5)
+
+    def grams(rows: Indices) -> Floats:
+        found = spelling.grams([texts[i] for i in rows.tolist()], head.facts.buckets)
+        return np.multiply(found, weight, out=found)
+
+    chosen = spread(targets, len(texts) if len(texts) <= MOST_EXACT else ANCHORS)
+    anchors = as_stored(points[chosen])
+    if len(chosen) == len(texts):
+        kernel, every = kernel_of(head, anchors), grams(chosen)
+        kernel += ridge.times_transposed(every, every)
+        fit = ridge.exact(ridge.inverse_root(kernel, _ridge(mixture)), every, targets)
+    else:
+        directions = unit(anchors)
+        points[chosen] = directions
+
+        def features(rows: Indices) -> tuple[Floats, Floats]:
+            return head.kernel(ridge.times_transposed(points[rows], directions)), grams(rows)
+
+        fit = ridge.approximate(features, chosen, targets, _ridge(mixture))
+    return head.holding(anchors, fit.weights, fit.grams * weight), fit.held_out

@@ -1,0 +1,82 @@
+"""What the held-out scores decide: how sure to be, and how low a score means "none of these"."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..models.encoder import Floats
+from ..models.product import products
+
+MOST_ROWS = 3000  # more would change nothing
+# The floor turns away no more than this share of the rows that are answered right, is at most this
+# share of their usual score, and need be no higher than this share of everyday sentences score.
+MOST_LOST, SHARE_OF_USUAL, EVERYDAY_TURNED_AWAY = 0.028, 0.42, 0.97
+USUAL_SCORE, USUAL_ROWS = 0.6, 5  # what is assumed, and how many rows it is worth
+# Cosines of rows that have nothing in common and of rows on one narrow topic, and the share of the
+# rows' variety that labels explain if they are topics.
+UNRELATED, ONE_TOPIC, APART = 0.12, 0.6, 0.2
+
+
+def sharpness(scores: Floats, targets: Floats) -> tuple[float, float]:
+    """The factor that best turns scores into logits, and the mean log loss with it."""
+    step = len(scores) // MOST_ROWS + 1
+    scores, targets = scores[::step] - scores[::step].max(1, keepdims=True), targets[::step]
+    usual, right = 3 + 1.8 * np.log(scores.shape[1]), float((scores * targets).sum())
+
+    def loss(factor: float) -> float:
+        total = np.log(np.exp(scores * np.float32(factor)).sum(1)).sum() - factor * right
+        return float(total + 4 * np.log(factor / usual) ** 2)
+
+    best = _least(loss, 0.3, 40)
+    return best, loss(best) / max(len(scores), 1)
+
+
+def sharpness_and_floor(scores: Floats, targets: Floats) -> tuple[float, float, float]:
+    """For several labels a row: a logit is `sharpness (score - floor)`. Also gives the loss."""
+    step = len(scores) // MOST_ROWS + 1
+    inputs = np.stack([scores[::step].ravel(), -np.ones(scores[::step].size)]).astype(np.float64)
+    wanted, usual, pull = targets[::step].ravel(), np.array([9.0, 3.6]), np.diag([0.05, 1.0])
+    line = np.array([2.0, 1.0])
+    for _ in range(12):  # Newton's method, drawn towards the usual line when rows are few
+        chances = 1 / (1 + np.exp(-(logits := (line @ inputs).clip(-30, 30))))
+        slope = inputs @ (chances - wanted) + pull @ (line - usual)
+        line -= np.linalg.solve((inputs * chances * (1 - chances)) @ inputs.T + pull, slope)
+    factor = float(np.clip(line[0], 1, 100))
+    loss = (np.logaddexp(0, logits) - logits * wanted).sum() / max(len(scores[::step]), 1)
+    return factor, float(np.clip(line[1] / factor, 0.1, 0.9)), float(loss)
+
+
+def floor(right: Floats, everyday: Floats) -> float:
+    """From the best scores of the rows that are answered right, and of the everyday sentences."""
+    usual = np.median(np.append(right, [USUAL_SCORE] * USUAL_ROWS))
+    bounds = [SHARE_OF_USUAL * usual, max(np.quantile(everyday, EVERYDAY_TURNED_AWAY), usual / 3)]
+    if len(right) * MOST_LOST >= 2:
+        bounds.append(np.quantile(right, MOST_LOST))
+    return max(float(min(bounds)), 0.0)
+
+
+def covers_all_text(meanings: Floats, targets: Floats) -> bool:
+    """Whether the labels are not topics, as sentiments aren't, or one takes whatever is left.
+
+    Both show in the mean cosine of two rows with the same label.
+    """
+    counts, sums = targets.sum(0), products()[0](targets.T, meanings)
+    selves = products()[0](np.square(targets.T), np.square(meanings)).sum(1)
+    squares, tested = np.square(sums).sum(1), counts > 1
+    if tested.sum() < 2:
+        return False
+    alike = ((squares - selves) / np.maximum(counts * (counts - 1), 1))[tested]
+    within = np.average(alike, weights=counts[tested])
+    between = (np.square(sums.sum(0)).sum() - squares.sum()) / (counts.sum() ** 2 - counts @ counts)
+    has_rest = (alike < UNRELATED) & (counts[tested] >= max(counts.sum() / 5, 5))
+    return bool(has_rest.any() or (within < ONE_TOPIC and within - between < APART * (1 - between)))
+
+
+def _least(loss: Callable[[float], float], low: float, high: float) -> float:
+    """Where a function with one dip is least, by trisection of the logarithm's range."""
+    for _ in range(12):
+        third = (high / low) ** (1 / 3)
+        low, high = (
+            (low, high / third) if loss(low * third) < loss(high / third) else (low * third, high)
+        )
+    return float(np.sqrt(low * high))

@@ -1,0 +1,166 @@
+"""Teaching a classifier that already answers: solve for what its scores lack.
+
+The anchors that it has are rows too, whose scores must not move. That keeps earlier lessons. A
+classifier with no head yet is given everyday sentences as such anchors.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .. import limits
+from ..classifier import Classifier
+from ..manifest import MOST_ANCHORS, TaughtFacts
+from ..models.encoder import Floats, Indices
+from ..sentences import unit
+from . import ridge
+from .head import SKETCH, Head
+from .lesson import Lesson
+from .rows import (
+    ANCHORS,
+    MOST_EXACT,
+    NEVER,
+    Taught,
+    as_stored,
+    everyday,
+    kernel_of,
+    see_all,
+    spread,
+)
+
+KERNEL = [[1.0, 4.0]]
+SPELLING = 0.3
+BUCKETS = 16 * SKETCH
+FAMILIAR = 0.5
+RIDGE = 0.03
+SHRINK = 0.5  # of the mean spread, added to that of each feature
+WORDS = 2.0  # the weight of the mean word beside the pooled features, which mostly hold the answer
+NEW_LABEL = 3.0
+SAME_TEXT = 0.985  # a cosine: an earlier row so like a new one gives way to it
+MARGIN, ROUNDS = 0.2, 40
+MULTI_LABEL_FLOOR = 0.45
+
+
+def correct(start: Classifier, lesson: Lesson, threshold: float, always_answer: bool) -> Taught:
+    has_base = not start.head or bool(start.head.facts.base)
+    seen = see_all(start.pipeline, lesson.texts, has_base)
+    head = _widened(start.head or _first_head(start), len(start.labels), lesson, always_answer)
+    points, before, _ = head.scores(lesson.texts, seen)
+    points, wanted = as_stored(points), lesson.targets
+
+    held = _nearest_anchors(head, points)
+    rows = np.concatenate([points, head.anchors[held]])
+    lacking = np.zeros((len(rows), wanted.shape[1]), np.float32)
+    lacking[: len(points)] = wanted * _emphasis(head) - before
+    if len(rows) <= MOST_EXACT:
+        chosen = np.arange(len(rows), dtype=np.intp)
+        root = ridge.inverse_root(kernel_of(head, rows), RIDGE)
+        fit = ridge.exact(root, rows[:, :0], lacking)
+        weights = _insisting(root, lacking, fit.weights, wanted, threshold)
+    else:
+        chosen = np.append(
+            spread(wanted, ANCHORS), np.arange(len(points), len(rows), dtype=np.intp)
+        )
+        directions = unit(rows[chosen])
+
+        def features(some: Indices) -> tuple[Floats, Floats]:
+            return head.kernel(ridge.times_transposed(unit(rows[some]), directions)), rows[some, :0]
+
+        fit = ridge.approximate(features, chosen, lacking, RIDGE)
+        weights = fit.weights
+
+    new = len(chosen) - len(held)
+    limits.check("stored rows for one bundle", len(head.anchors) + new, MOST_ANCHORS)
+    merged = np.concatenate([head.weights, weights[:new]])
+    merged[held] += weights[new:]
+    head = head.holding(
+        np.concatenate([head.anchors, points[chosen[:new]]]), merged, head.spellings
+    )
+    alone = np.flatnonzero((wanted > 0).sum(0)[: len(lesson.labels)] == 1)
+    judged = ~wanted[:, alone[alone >= len(start.labels)]].any(1)
+    return Taught(head, head.logits(before + fit.held_out[: len(points)], seen.outputs), judged, [])
+
+
+def _first_head(start: Classifier) -> Head:
+    """A head that changes nothing. Its points weigh each feature by how little it varies."""
+    short = everyday()
+    texts = short + [" ".join(short[i : i + 2 + i % 2]) for i in range(len(short) - 2)]
+    seen = see_all(start.pipeline, texts, True)
+    spreads = seen.features.std(0)
+    words = start.pipeline.model.encoder.inputs
+    scale = np.concatenate([_evened(spreads[:-words]), WORDS * _evened(spreads[-words:])])
+    base = "sigmoid" if start.multi_label else "softmax"
+    facts = TaughtFacts(
+        0, BUCKETS, KERNEL, SPELLING, FAMILIAR, base=base, inherited=len(start.labels)
+    )
+    columns = len(start.labels) + (not start.multi_label)
+    head = Head.blank(facts, start.multi_label, seen.features.mean(0), scale, columns)
+    anchors = as_stored(head.scores(texts, seen)[0])
+    return head.holding(anchors, np.zeros((len(anchors), columns), np.float32), head.spellings)
+
+
+def _evened(spreads: Floats) -> Floats:
+    scale = 1 / (spreads + SHRINK * spreads.mean() + np.float32(1e-6))
+    return scale / (np.linalg.norm(scale * spreads) + np.float32(1e-2))
+
+
+def _widened(head: Head, earlier: int, lesson: Lesson, always_answer: bool) -> Head:
+    """With a column for each new label."""
+
+    def widened(matrix: Floats) -> Floats:
+        found = np.zeros((len(matrix), lesson.targets.shape[1]), np.float32)
+        found[:, :earlier] = matrix[:, :earlier]
+        if not lesson.multi_label:
+            found[:, -1] = matrix[:, -1]
+        return found
+
+    floor = head.facts.floor
+    if lesson.multi_label:
+        floor = floor if head.multi_label else MULTI_LABEL_FLOOR
+    elif lesson.targets[:, -1].any() or head.weights[:, -1].any():
+        floor = 0.0 if always_answer else max(floor, 0.0)
+    elif always_answer:
+        floor = NEVER
+    return replace(
+        head,
+        facts=head.facts._replace(floor=floor),
+        multi_label=lesson.multi_label,
+        weights=widened(head.weights),
+        spellings=widened(head.spellings),
+    )
+
+
+def _emphasis(head: Head) -> Floats:
+    """A label that the base lacks must outscore the base's own answer, which is seldom unsure."""
+    emphasis = np.ones(head.weights.shape[1], np.float32)
+    if head.facts.base == "softmax" and not head.multi_label:
+        emphasis[head.facts.inherited :] = NEW_LABEL
+    return emphasis
+
+
+def _nearest_anchors(head: Head, points: Floats) -> Indices:
+    """Those that the new rows would disturb most, without any that a new row replaces."""
+    anchors, nearness = unit(head.anchors), np.zeros(len(head.anchors), np.float32)
+    for at in range(0, len(points), ridge.ROWS_AT_ONCE):
+        part = unit(points[at : at + ridge.ROWS_AT_ONCE])
+        np.maximum(nearness, ridge.times_transposed(anchors, part).max(1), out=nearness)
+    order = np.argsort(-nearness, kind="stable")
+    return np.sort(
+        order[nearness[order] < SAME_TEXT][: max(MOST_EXACT - len(points), ANCHORS // 2)]
+    )
+
+
+def _insisting(
+    root: Floats, lacking: Floats, weights: Floats, wanted: Floats, threshold: float
+) -> Floats:
+    """The weights, pushed on until no taught row falls far short of its targets."""
+    aims, taught = lacking.copy(), len(wanted)
+    slack = min(MARGIN, (1 - threshold) / 2)
+    for _ in range(ROUNDS):
+        short = (lacking - aims + np.float32(RIDGE) * weights)[:taught]
+        short[np.abs(short).max(1) <= slack] = 0
+        if not short.any():
+            break
+        aims[:taught] += short
+        weights = ridge.solved(root, aims)
+    return weights

@@ -1,0 +1,57 @@
+"""How a text is spelled, as hashed runs of bytes, so that words outside any word list count."""
+
+import re
+import unicodedata
+
+import numpy as np
+
+from ..models.encoder import Floats
+
+RUNS = (3, 4, 5)  # bytes of UTF-8: a few Latin letters, two Cyrillic ones or a Chinese character
+_STIR, _SPREAD = np.uint32(0x9E3779B1), np.uint32(0x85EBCA6B)
+_LINK = re.compile(r"(?i)(?:https?://|www\.)\S+")
+_EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]{1,64}\.[\w.-]*\w")
+_MENTION = re.compile(r"(?<!\w)@\w+")
+_NUMBER = re.compile(r"\d(?:[ ().,/-]{0,2}\d){4,}")
+_DIGIT = re.compile(r"\d")
+_MARK = re.compile(r"([!-/:-@\[-`{-~])")
+
+
+def masked(text: str) -> str:
+    """With one stand-in for every link, address or handle, and zeros for a long number's digits."""
+    if "@" in text:
+        text = _MENTION.sub("@a", _EMAIL.sub("a@a.aa", text))
+    if "/" in text or "." in text:
+        text = _LINK.sub("http://a", text)
+    return _NUMBER.sub(lambda number: _DIGIT.sub("0", number[0]), text)
+
+
+def plain(text: str) -> str:
+    """In lower case, with one space between words and around each ASCII mark."""
+    text = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+    return " ".join(_MARK.sub(r" \1 ", text).split())
+
+
+def grams(texts: list[str], buckets: int) -> Floats:
+    """[texts, buckets], each of length 1: the square roots of signed counts of the runs."""
+    encoded = [f" {plain(text)} ".encode(errors="replace") for text in texts]
+    data = np.frombuffer(b"".join(encoded), np.uint8)
+    firsts = np.arange(len(texts), dtype=np.intp) * buckets
+    owners = firsts.repeat(np.array(list(map(len, encoded)), np.intp))
+    hashes, places, signs = np.zeros(len(data), np.uint32), [], []
+    for run in range(1, max(RUNS) + 1):
+        ends = data[run - 1 :]
+        hashes = (hashes[: len(ends)] ^ ends) * _STIR
+        hashes ^= hashes >> np.uint32(15)
+        if run in RUNS:
+            within = owners[: len(ends)] == owners[run - 1 :]
+            spread = hashes[within] * _SPREAD
+            bucket = (spread >> np.uint32(8)) % np.uint32(buckets)
+            places.append(owners[run - 1 :][within] + bucket.astype(np.intp))
+            signs.append(np.where(spread >> np.uint32(31), 1.0, -1.0))
+    filled, which = np.unique(np.concatenate(places), return_inverse=True)
+    counts, text = np.bincount(which, np.concatenate(signs)), filled // buckets
+    totals = np.bincount(text, np.abs(counts)).clip(1)
+    found = np.zeros(len(texts) * buckets, np.float32)
+    found[filled] = np.sign(counts) * np.sqrt(np.abs(counts) / totals[text])
+    return found.reshape(len(texts), buckets)
