@@ -125,7 +125,8 @@ class Classifier:
     def __repr__(self) -> str:
         return f"<Classifier {self.bundle.path}: {len(self.labels)} labels, {self.backend}>"
 
-    def _logits(self, batch: list[str]) -> tuple[NDArray[np.int32], Floats]:
+    def _logits(self, batch: list[str]) -> tuple[NDArray[Any], ...]:
+        """What `Decider` needs besides the texts."""
         if self.head:
             return self.head.run(self.pipeline, batch)
         tokens, _, logits = self.pipeline.run(batch)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -34,8 +34,10 @@ class Decider:
         self._has_least = bool(self._least)
         self._tokeniser, self._language = tokeniser, facts.language
 
-    def __call__(self, texts: list[str], counts: NDArray[np.int32], logits: Floats) -> Answers:
-        """`counts` are those of the texts' `Tokens`."""
+    def __call__(
+        self, texts: list[str], counts: NDArray[np.int32], logits: Floats, familiar: Any = None
+    ) -> Answers:
+        """`counts` are those of the texts' `Tokens`. `familiar` marks texts like taught ones."""
         none = None
         if logits.shape[1] > len(self._names):
             none, logits = logits[:, -1], logits[:, :-1]
@@ -50,6 +52,8 @@ class Decider:
         labels, confidences = self._choices.take(best).tolist(), highest.tolist()
         reasons: list[Reason | None] = [None] * len(labels)
         abstains = counts.dot(_DOUBT) >= 0
+        if familiar is not None:
+            abstains &= ~familiar
         unreadable = {}
         for i in abstains.nonzero()[0].tolist():
             if reason := self._why_unreadable(texts[i], *counts[i, 1:].tolist()):

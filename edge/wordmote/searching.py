@@ -7,10 +7,10 @@ import numpy as np
 
 from .errors import InputError
 from .learning import spelling
-from .learning.head import TEXTS_AT_ONCE, known_share
+from .learning.head import TEXTS_AT_ONCE
 from .models.encoder import Floats
 from .models.product import products
-from .sentences import encode, english
+from .sentences import encode, english, known_share
 
 MEANING = 0.8  # its share of a score, if the encoder knows every word of the query
 BUCKETS = 4096
@@ -23,8 +23,8 @@ class Queries:
     def __init__(self, queries: list[str]) -> None:
         if not all(query.strip() for query in queries):
             raise InputError("The query is empty.")
-        meanings = encode(queries)
-        share = MEANING * known_share(english()[1].tokeniser(queries).counts)
+        meanings, tokeniser = encode(queries), english().tokeniser
+        share = MEANING * known_share(tokeniser, queries, tokeniser(queries).counts)
         share *= meanings.any(1, keepdims=True)
         self._meanings = np.ascontiguousarray((meanings * share).T)
         self._spellings = np.ascontiguousarray((spelling.grams(queries, BUCKETS) * (1 - share)).T)

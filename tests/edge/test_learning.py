@@ -164,14 +164,17 @@ def test_a_later_lesson_overrules_an_earlier_one(desk):
 
 def test_many_rows_keep_a_bounded_number_of_anchors(queries, monkeypatch):
     exact = wordmote.learn(*queries)
-    for module in (afresh, corrections):
-        monkeypatch.setattr(module, "MOST_EXACT", 100)
-        monkeypatch.setattr(module, "ANCHORS", 90)
+    monkeypatch.setattr(afresh, "MOST_EXACT", 100)
+    monkeypatch.setattr(afresh, "ANCHORS", 90)
     learned = wordmote.learn(*queries)
     assert len(learned.head.anchors) == 90
     assert learned.report.accuracy == pytest.approx(exact.report.accuracy, abs=0.04)
+
+
+def test_many_corrections_are_taught_in_turns(queries, monkeypatch):
+    monkeypatch.setattr(corrections, "ROWS_AT_ONCE", 80)
     corrected = wordmote.learn(*queries, start=wordmote.load())
-    assert np.equal(answers(corrected, queries[0]), queries[1]).mean() > 0.85
+    assert answers(corrected, queries[0]) == queries[1]
 
 
 def test_held_out_scores_are_those_of_leaving_each_row_out():

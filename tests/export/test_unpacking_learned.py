@@ -5,7 +5,8 @@ from ai_edge_litert.interpreter import Interpreter
 
 import wordmote
 from wordmote.learning import spelling
-from wordmote.learning.head import SKETCH, known_share
+from wordmote.learning.head import SKETCH, sketch
+from wordmote.sentences import known_share
 from wordmote_export.unpacking import standalone_model
 
 TEXTS = ["open the gate", "shut the door", "play some jazz", "put a song on"]
@@ -23,9 +24,9 @@ def test_the_graphs_give_the_taught_logits(corrected, labels):
     )
     inputs = {
         "rows": learned.pipeline.features(tokens)[0][None],
-        "known": known_share(tokens.counts),
+        "known": known_share(learned.pipeline.tokeniser, text, tokens.counts),
         "grams": grams,
-        "sketch": grams.reshape(1, -1, SKETCH).sum(1),
+        "sketch": sketch(grams, spelling.grams(["zorblax"], SKETCH)),
     }
     session = onnxruntime.InferenceSession(standalone_model(learned.bundle, "onnx"))
     runner = Interpreter(model_content=standalone_model(learned.bundle, "tflite"))

@@ -47,13 +47,14 @@ def run(args: argparse.Namespace) -> None:
     from ..examples import read_examples
     from ..learning.teach import learn_examples
     from ..output import check_output
+    from ..sentences import ENGLISH
 
     start = None
     if args.start is not None:
         start = load(
             None if args.start == "sentiment" and not os.path.isfile(args.start) else args.start
         )
-    inputs = [*args.data, start and start.bundle.path, shipped("english.mote")]
+    inputs = [*args.data, start.bundle.path if start else None, shipped(ENGLISH)]
     check_output(args.output, inputs, suffixes=[".mote"])
     multi_label = args.multi_label or bool(start and start.multi_label)
     examples = read_examples(args.data, Reading.from_args(args), multi_label=multi_label)

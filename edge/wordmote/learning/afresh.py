@@ -12,7 +12,6 @@ from ..manifest import TaughtFacts
 from ..models.encoder import Floats, Indices
 from ..pipeline import Pipeline
 from ..sentences import unit
-from ..tokens import KNOWN, UNKNOWN
 from . import calibration, ridge, spelling
 from .head import SKETCH, Head
 from .lesson import Lesson, as_text
@@ -53,7 +52,7 @@ def learn(pipeline: Pipeline, lesson: Lesson, always_answer: bool) -> Taught:
     points = head.scores(texts, seen)[0]
 
     sizes = (lesson.targets > 0).sum(0)
-    judged = ~(lesson.targets[:, sizes == 1] > 0).any(1) | lesson.multi_label
+    judged = (lesson.targets[:, sizes == 1].sum(1) == 0) | lesson.multi_label
     has_none = not lesson.multi_label and bool(sizes[-1])
     asked = not (always_answer or lesson.multi_label)
     meanings = unit(points[:own, :-SKETCH])
@@ -62,7 +61,7 @@ def learn(pipeline: Pipeline, lesson: Lesson, always_answer: bool) -> Taught:
         texts = texts[: -len(everyday())]
         points, targets = points[: len(texts)], targets[: len(texts)]
     mixture = _mixture(head, texts[:own], points[:own], lesson.targets)
-    boost = 1 if lesson.multi_label else _boost(sizes)
+    boost = np.ones(1, np.float32) if lesson.multi_label else _boost(sizes)
     head, scores = _solve(head, texts, points, targets * boost, mixture)
 
     fair, truth = scores[:own][judged], lesson.targets[judged]
@@ -77,9 +76,8 @@ def learn(pipeline: Pipeline, lesson: Lesson, always_answer: bool) -> Taught:
             floor = calibration.floor(best[:own][judged][right], best[-len(everyday()) :])
         elif not has_none:
             floor = NEVER
-    counts = seen.counts[:own]
-    foreign = (counts[:, KNOWN] < np.maximum(counts[:, UNKNOWN], 1)).mean() >= 0.1
-    familiar = -1.0 if foreign else FAMILIAR
+    # If many rows are in words that the encoder lacks, such words are never a reason to abstain.
+    familiar = -1.0 if (seen.known[:own] < 0.5).mean() >= 0.2 else FAMILIAR
     facts = head.facts._replace(sharpness=sharpness, floor=floor, familiar=familiar)
     head = replace(head, facts=facts)
     return Taught(head, head.logits(scores[:own], seen.outputs), judged, [COVERS_ALL] * covers_all)

@@ -17,7 +17,6 @@ from . import ridge
 from .head import SKETCH, Head
 from .lesson import Lesson
 from .rows import (
-    ANCHORS,
     MOST_EXACT,
     NEVER,
     Taught,
@@ -25,7 +24,6 @@ from .rows import (
     everyday,
     kernel_of,
     see_all,
-    spread,
 )
 
 KERNEL = [[1.0, 4.0]]
@@ -37,48 +35,44 @@ SHRINK = 0.5  # of the mean spread, added to that of each feature
 WORDS = 2.0  # the weight of the mean word beside the pooled features, which mostly hold the answer
 NEW_LABEL = 3.0
 SAME_TEXT = 0.985  # a cosine: an earlier row so like a new one gives way to it
-MARGIN, ROUNDS = 0.2, 40
+SLACK, ROUNDS = 0.2, 40
+ROWS_AT_ONCE = 1000
 MULTI_LABEL_FLOOR = 0.45
 
 
 def correct(start: Classifier, lesson: Lesson, threshold: float, always_answer: bool) -> Taught:
-    has_base = not start.head or bool(start.head.facts.base)
-    seen = see_all(start.pipeline, lesson.texts, has_base)
     head = _widened(start.head or _first_head(start), len(start.labels), lesson, always_answer)
-    points, before, _ = head.scores(lesson.texts, seen)
-    points, wanted = as_stored(points), lesson.targets
+    wanted, count = lesson.targets, len(lesson.texts)
+    limits.check("rows that one bundle is corrected with", len(head.anchors) + count, MOST_ANCHORS)
+    held_out, turns = np.zeros_like(wanted), -(-count // ROWS_AT_ONCE)
+    for turn in range(turns):
+        part = slice(turn, None, turns)
+        seen = see_all(start.pipeline, lesson.texts[part], bool(head.facts.base))
+        points, before, _ = head.scores(lesson.texts[part], seen)
+        lacking = wanted[part] * _emphasis(head) - before
+        head, gains = _added(head, as_stored(points), lacking, min(SLACK, (1 - threshold) / 2))
+        held_out[part] = head.logits(before + gains, seen.outputs)
+    alone = np.flatnonzero((wanted > 0).sum(0)[: len(lesson.labels)] == 1)
+    judged = wanted[:, alone[alone >= len(start.labels)]].sum(1) == 0
+    return Taught(head, held_out, judged, [])
 
-    held = _nearest_anchors(head, points)
-    rows = np.concatenate([points, head.anchors[held]])
-    lacking = np.zeros((len(rows), wanted.shape[1]), np.float32)
-    lacking[: len(points)] = wanted * _emphasis(head) - before
-    if len(rows) <= MOST_EXACT:
-        chosen = np.arange(len(rows), dtype=np.intp)
-        root = ridge.inverse_root(kernel_of(head, rows), RIDGE)
-        fit = ridge.exact(root, rows[:, :0], lacking)
-        weights = _insisting(root, lacking, fit.weights, wanted, threshold)
-    else:
-        chosen = np.append(
-            spread(wanted, ANCHORS), np.arange(len(points), len(rows), dtype=np.intp)
-        )
-        directions = unit(rows[chosen])
 
-        def features(some: Indices) -> tuple[Floats, Floats]:
-            return head.kernel(ridge.times_transposed(unit(rows[some]), directions)), rows[some, :0]
-
-        fit = ridge.approximate(features, chosen, lacking, RIDGE)
-        weights = fit.weights
-
-    new = len(chosen) - len(held)
-    limits.check("stored rows for one bundle", len(head.anchors) + new, MOST_ANCHORS)
+def _added(head: Head, points: Floats, lacking: Floats, slack: float) -> tuple[Head, Floats]:
+    """The head with these anchors too, and what each one's scores gain from the others alone."""
+    held, new = _nearest_anchors(head, points), len(points)
+    root = ridge.inverse_root(kernel_of(head, np.concatenate([points, head.anchors[held]])), RIDGE)
+    aims = np.concatenate([lacking, np.zeros_like(head.weights[held])])
+    weights, _, gains = ridge.exact(root, aims[:, :0], aims)
+    for _ in range(ROUNDS):  # aim further for any row that the ridge keeps well short
+        short = lacking - aims[:new] + np.float32(RIDGE) * weights[:new]
+        short[np.abs(short).max(1) <= slack] = 0
+        if not short.any():
+            break
+        aims[:new] += short
+        weights = ridge.solved(root, aims)
     merged = np.concatenate([head.weights, weights[:new]])
     merged[held] += weights[new:]
-    head = head.holding(
-        np.concatenate([head.anchors, points[chosen[:new]]]), merged, head.spellings
-    )
-    alone = np.flatnonzero((wanted > 0).sum(0)[: len(lesson.labels)] == 1)
-    judged = ~wanted[:, alone[alone >= len(start.labels)]].any(1)
-    return Taught(head, head.logits(before + fit.held_out[: len(points)], seen.outputs), judged, [])
+    return head.holding(np.concatenate([head.anchors, points]), merged, head.spellings), gains[:new]
 
 
 def _first_head(start: Classifier) -> Head:
@@ -95,7 +89,9 @@ def _first_head(start: Classifier) -> Head:
     )
     columns = len(start.labels) + (not start.multi_label)
     head = Head.blank(facts, start.multi_label, seen.features.mean(0), scale, columns)
-    anchors = as_stored(head.scores(texts, seen)[0])
+    anchors = as_stored(
+        head.scores(texts, seen)[0][seen.known[:, 0] >= min(seen.known.mean(), 0.5)]
+    )
     return head.holding(anchors, np.zeros((len(anchors), columns), np.float32), head.spellings)
 
 
@@ -140,27 +136,6 @@ def _emphasis(head: Head) -> Floats:
 
 def _nearest_anchors(head: Head, points: Floats) -> Indices:
     """Those that the new rows would disturb most, without any that a new row replaces."""
-    anchors, nearness = unit(head.anchors), np.zeros(len(head.anchors), np.float32)
-    for at in range(0, len(points), ridge.ROWS_AT_ONCE):
-        part = unit(points[at : at + ridge.ROWS_AT_ONCE])
-        np.maximum(nearness, ridge.times_transposed(anchors, part).max(1), out=nearness)
+    nearness = ridge.times_transposed(unit(head.anchors), unit(points)).max(1)
     order = np.argsort(-nearness, kind="stable")
-    return np.sort(
-        order[nearness[order] < SAME_TEXT][: max(MOST_EXACT - len(points), ANCHORS // 2)]
-    )
-
-
-def _insisting(
-    root: Floats, lacking: Floats, weights: Floats, wanted: Floats, threshold: float
-) -> Floats:
-    """The weights, pushed on until no taught row falls far short of its targets."""
-    aims, taught = lacking.copy(), len(wanted)
-    slack = min(MARGIN, (1 - threshold) / 2)
-    for _ in range(ROUNDS):
-        short = (lacking - aims + np.float32(RIDGE) * weights)[:taught]
-        short[np.abs(short).max(1) <= slack] = 0
-        if not short.any():
-            break
-        aims[:taught] += short
-        weights = ridge.solved(root, aims)
-    return weights
+    return np.sort(order[nearness[order] < SAME_TEXT][:MOST_EXACT])

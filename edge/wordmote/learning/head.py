@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial, reduce
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -21,8 +21,7 @@ from ..models import Model
 from ..models.encoder import Floats, means
 from ..models.product import products
 from ..pipeline import Pipeline
-from ..sentences import unit
-from ..tokens import EXCUSED, KNOWN, UNKNOWN
+from ..sentences import known_share, unit
 from . import packing, spelling
 
 if TYPE_CHECKING:
@@ -42,6 +41,8 @@ class Seen(NamedTuple):
     """What a bundle's model makes of some texts."""
 
     counts: NDArray[np.int32]
+    known: Floats
+    lacked: Floats  # the grams of the words that the model lacks
     features: Floats
     outputs: Floats
 
@@ -49,17 +50,21 @@ class Seen(NamedTuple):
 def see(pipeline: Pipeline, batch: list[str], is_classifier: bool) -> Seen:
     """A classifier's outputs say too little of a text, so its features and words are used."""
     tokens, features, outputs = pipeline.run(batch)
+    known = known_share(pipeline.tokeniser, batch, tokens.counts)
+    lacked = np.zeros((len(batch), SKETCH), np.float32)
+    if some := np.flatnonzero(known < 1).tolist():
+        words = [" ".join(pipeline.tokeniser.unknown(batch[i])) for i in some]
+        lacked[some] = spelling.grams(words, SKETCH)
     if not is_classifier:
-        return Seen(tokens.counts, outputs, outputs)
+        return Seen(tokens.counts, known, lacked, outputs, outputs)
     rows, lengths = pipeline.features(tokens)
-    words = rows if lengths is None else means(rows, lengths)
-    return Seen(tokens.counts, np.hstack([features, words]), outputs)
+    mean = rows if lengths is None else means(rows, lengths)
+    return Seen(tokens.counts, known, lacked, np.hstack([features, mean]), outputs)
 
 
-def known_share(counts: NDArray[np.int32]) -> Floats:
-    """[texts, 1]: the share of each text's words that the model knows."""
-    words = counts[:, KNOWN] + counts[:, UNKNOWN] + counts[:, EXCUSED]
-    return (counts[:, KNOWN] / np.maximum(words, 1)).astype(np.float32)[:, None]
+def sketch(grams: Floats, lacked: Floats) -> Floats:
+    """A text's spelling in few numbers, in which the words that the model lacks count most."""
+    return grams.reshape(len(grams), -1, SKETCH).sum(1) + 2 * lacked
 
 
 @dataclass(frozen=True)
@@ -111,21 +116,16 @@ class Head:
 
     def tensors(self) -> Tensors:
         packed = {name: packing.packed(getattr(self, name), step) for name, step in STEPS.items()}
-        found = {"centre": self.centre, "scale": self.scale, **packed}
+        found: Tensors = {"centre": self.centre, "scale": self.scale, **packed}
         return {f"taught.{name}": tensor for name, tensor in found.items()}
 
-    def run(self, pipeline: Pipeline, batch: list[str]) -> tuple[NDArray[np.int32], Floats]:
-        """Each text's counts of words, and its logits."""
+    def run(self, pipeline: Pipeline, batch: list[str]) -> tuple[NDArray[Any], ...]:
+        """Each text's counts of words, its logits, and whether it is like a taught text."""
         texts = [spelling.masked(t) if len(t) <= limits.TEXT_CHARACTERS else "" for t in batch]
         seen = see(pipeline, texts, bool(self.facts.base))
         _, scores, nearest = self.scores(texts, seen)
-        # Words that the model lacks are no reason to abstain on a text like the taught ones.
-        counts = seen.counts.copy()
-        for i in np.flatnonzero(counts[:, KNOWN] < np.maximum(counts[:, UNKNOWN], 1)).tolist():
-            if nearest[i] >= self.facts.familiar and texts[i].strip():
-                counts[i, EXCUSED] += counts[i, UNKNOWN]
-                counts[i, UNKNOWN], counts[i, KNOWN] = 0, max(counts[i, KNOWN], 1)
-        return counts, self.logits(scores, seen.outputs)
+        familiar = (nearest >= self.facts.familiar) & [bool(text.strip()) for text in texts]
+        return seen.counts, self.logits(scores, seen.outputs), familiar
 
     def scores(self, texts: list[str], seen: Seen) -> tuple[Floats, Floats, Floats]:
         """Each masked text's point, its scores, and its cosine with the nearest anchor."""
@@ -133,7 +133,9 @@ class Head:
         for at in range(0, len(texts), TEXTS_AT_ONCE):
             part = slice(at, at + TEXTS_AT_ONCE)
             grams = spelling.grams(texts[part], self.facts.buckets)
-            points = self.points(seen.features[part], seen.counts[part], grams)
+            points = self._points(
+                seen.features[part], seen.known[part], sketch(grams, seen.lacked[part])
+            )
             cosines = dot(points, self._directions)
             nearest = cosines.max(1, initial=-1)
             scores = dot(self.kernel(cosines), self.weights) + dot(grams, self.spellings)
@@ -141,12 +143,11 @@ class Head:
         points, scores, nearest = map(np.concatenate, zip(*found, strict=True))
         return points, scores, nearest
 
-    def points(self, features: Floats, counts: NDArray[np.int32], grams: Floats) -> Floats:
+    def _points(self, features: Floats, known: Floats, spelled: Floats) -> Floats:
         """Meaning beside spelling. The fewer words are known, the more spelling counts."""
-        share = known_share(counts) * np.float32(1 - self.facts.spelling)
+        share = known * np.float32(1 - self.facts.spelling)
         meaning = unit((features - self.centre) * self.scale)
-        sketch = unit(grams.reshape(len(grams), -1, SKETCH).sum(1))
-        return np.hstack([meaning * np.sqrt(share), sketch * np.sqrt(1 - share)])
+        return np.hstack([meaning * np.sqrt(share), unit(spelled) * np.sqrt(1 - share)])
 
     def kernel(self, cosines: Floats) -> Floats:
         """A sum of exponentials, each 0 for unrelated texts: such a text then has no score."""
@@ -212,8 +213,8 @@ class Head:
         features = graph.join([features, graph.reduce("mean", rows, 1)]) if facts.base else outputs
         share = apply("mul", graph.input("known", ["texts", 1]), 1 - facts.spelling)
         meaning = unit_times(apply("mul", apply("sub", features, self.centre), self.scale), share)
-        sketch = unit_times(graph.input("sketch", ["texts", SKETCH]), apply("sub", 1.0, share))
-        cosines = times(graph.join([meaning, sketch]), self._directions)
+        spelled = unit_times(graph.input("sketch", ["texts", SKETCH]), apply("sub", 1.0, share))
+        cosines = times(graph.join([meaning, spelled]), self._directions)
         scores = times(graph.input("grams", ["texts", facts.buckets]), self.spellings)
         terms = [
             apply(

@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ..bundle import Bundle, StrPath
+from .. import language
+from ..bundle import Bundle, StrPath, shipped
 from ..classifier import Classifier, load
 from ..examples import Examples, label_key, make_examples
-from ..sentences import english
+from ..pipeline import Pipeline
+from ..sentences import ENGLISH
+from ..tokens import Tokeniser
 from ..writer import Parts, serialise
 from . import afresh, corrections
 from .lesson import prepare
@@ -44,7 +47,7 @@ def learn_examples(
     always_answer: bool = False,
 ) -> Learned:
     start = start if start is None or isinstance(start, Classifier) else load(start)
-    bundle, pipeline = (start.bundle, start.pipeline) if start else english()
+    bundle = start.bundle if start else Bundle(shipped(ENGLISH))
     facts = bundle.manifest.model
     assert facts
     multi_label = examples.multi_label or facts.multi_label
@@ -55,9 +58,14 @@ def learn_examples(
     threshold = 0.0 if always_answer and not multi_label else facts.threshold
     if multi_label and not facts.multi_label:
         threshold = LABEL_APPLIES
+    # On numpy, the same rows give the same bytes whatever else is installed.
     if start:
-        taught = corrections.correct(start, lesson, threshold, always_answer)
+        taught = corrections.correct(Classifier(bundle, "numpy"), lesson, threshold, always_answer)
     else:
+        firsts = [examples.labels[rows[0]] for rows in lesson.rows]
+        facts = facts._replace(language=language.of_rows(lesson.texts, firsts))
+        pipeline = Pipeline(bundle, "numpy")
+        pipeline.tokeniser = Tokeniser(pipeline.tokeniser.vocabulary, facts.language != "other")
         taught = afresh.learn(pipeline, lesson, always_answer)
 
     parts, earlier = Parts.of(bundle), bundle.manifest.provenance
