@@ -113,15 +113,13 @@ class Vectors:
         found = self._scanner.nearest(vector.decode(), k, own)
         return [(self._vocabulary.word(row), cosine) for row, cosine in found]
 
-    def table(self) -> tuple[list[str], NDArray[np.float32]]:
-        """Every word, the commonest first, and the decoded table. This reads the whole bundle."""
-        order = self._vocabulary.rows_by_frequency()
-        words, places = list(self._vocabulary), np.argsort(order)
-        rows = np.arange(len(words), dtype=np.intp)
-        table = np.empty((len(words), self.dimensions), np.float32)
-        for run in runs(len(words), self.dimensions):
-            table[places[run]] = self._stored.values(rows[run]) / 10.0**self.precision
-        return [words[row] for row in order], table
+    def table(self, limit: int | None = None) -> tuple[list[str], NDArray[np.float32]]:
+        """Every word or the first `limit`, the commonest first, and their decoded vectors."""
+        words, rows = list(self._vocabulary), self._vocabulary.rows_by_frequency()[:limit]
+        table = np.empty((len(rows), self.dimensions), np.float32)
+        for run in runs(len(rows), self.dimensions):
+            table[run] = self._stored.values(np.array(rows[run], np.intp)) / 10.0**self.precision
+        return [words[row] for row in rows], table
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Vectors, (self.bundle,)

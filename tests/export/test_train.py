@@ -38,7 +38,7 @@ def train(tmp_path, small_vectors, capsys):
 @pytest.mark.parametrize("kind", ["sum", "cnn", "lstm"])
 def test_a_trained_bundle_knows_its_rows(bundles, rows, kind):
     found = wordmote.load(bundles[kind]).classify_many([text for text, _ in rows])
-    assert np.mean([p.label == label for p, (_, label) in zip(found, rows, strict=True)]) > 0.75
+    assert np.mean([p.label == label for p, (_, label) in zip(found, rows, strict=True)]) > 0.85
 
 
 @pytest.mark.parametrize("kind", ["sum", "cnn", "lstm"])
@@ -84,7 +84,7 @@ def test_labels_come_back_as_typed_from_few_sorted_rows(train, rows):
     few = [(text, labels[i // 5]) for i, (text, _) in enumerate(rows[:19])] + [("hello", "None")]
     status, said = train(few, "--width 8")
     assert status == 0 and wordmote.load(train.output).labels == sorted([*labels, "None"])
-    assert "Trust that within" in said and '"None"' in said
+    assert "on new texts like these" in said and '"None"' in said
 
 
 def test_two_rows_train_and_the_accuracy_is_called_unknown(train):
@@ -118,6 +118,44 @@ def test_out_of_scope_rows_teach_it_to_abstain(train, rows):
     assert classifier.out_of_scope == "Other" and "Other" not in classifier.labels
     assert classifier.classify("red queen wine film man").reason == wordmote.Reason.OUT_OF_SCOPE
     assert np.mean([classifier.classify(text).label == y for text, y in rows]) > 0.97
+
+
+REAL = f"--vectors {shipped('glove.mote')} --max-size 100KB --model cnn"
+
+
+def test_off_topic_text_is_turned_away_with_no_examples_of_it(train, rows):
+    others = ["the volcano erupted in 1883", "who painted this portrait", "my tomatoes need rain"]
+    _, said = train([*rows, (rows[0][0], rows[-1][1])], REAL)
+    classifier = wordmote.load(train.output)
+    assert [p.reason for p in classifier.classify_many(others)] == ["out of scope"] * 3
+    assert np.mean([classifier.classify(text).label == y for text, y in rows]) > 0.97
+    assert "`wordmote learn` gets about" in said
+    assert (
+        f"different labels: {train.output.with_name('rows.csv')} row 2 and {len(rows) + 2}" in said
+    )
+    train(rows, f"{REAL} --always-answer --epochs 3")
+    assert all(p.label for p in wordmote.load(train.output).classify_many(others))
+
+
+def test_a_word_or_a_shape_of_number_counts_from_one_row_on(train):
+    own = [("start the zorbomat", "wash"), ("квартира", "home"), ("07700900123", "phone")]
+    own += [("start the quuxjet", "print"), ("打印文件", "print"), ("call 0161 496 0000", "phone")]
+    own += [("wash my shirts", "wash"), ("go to the house", "home")]
+    train(own, REAL)
+    found = wordmote.load(train.output).classify_many([*(text for text, _ in own), "01614960999"])
+    assert [p.label for p in found] == [*(label for _, label in own), "phone"]
+
+
+def test_a_row_may_have_several_labels_or_none(train, rows):
+    tagged = [(text, f"{y};ask" if text.endswith("?") else y) for text, y in rows] + [("king", "")]
+    assert "--multi-label" in train(tagged)[1]
+    status, said = train(tagged, f"{REAL} --multi-label")
+    found = wordmote.load(train.output).classify_many(text for text, _ in tagged)
+    right = [
+        set(p.labels) == set(y.split(";")) - {""} for p, (_, y) in zip(found, tagged, strict=True)
+    ]
+    assert status == 0 and "F1 score" in said and np.mean(right) > 0.9
+    assert any(len(p.labels) == 2 for p in found)
 
 
 def test_words_named_as_the_same_get_one_vector(train, rows, tmp_path):

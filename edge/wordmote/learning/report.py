@@ -56,6 +56,11 @@ class Report:
             lines.append(f"Expect about {self.accuracy:.0%} right on new texts like these.")
         if weak := [x for x in self.labels if x.accuracy is not None and x.accuracy < 0.8]:
             lines.append(f"Weakest, so add rows here first: {_some(map(_weakness, weak), 0)}.")
+        return lines + self.doubts() + self.notes
+
+    def doubts(self) -> list[str]:
+        """The lines about rows that contradict each other or look mislabelled."""
+        lines = []
         if self.contradictions:
             groups = (self._named(group) for group in self.contradictions)
             lines.append(
@@ -67,7 +72,7 @@ class Report:
                 for s in self.suspects
             )
             lines.append(f"Check these labels: {_some(rows, len(self.suspects))}.")
-        return lines + self.notes
+        return lines
 
     def __str__(self) -> str:
         return "\n".join(self.lines())

@@ -42,6 +42,8 @@ def add_parser(subparsers: Any) -> None:
         help=f"decimal places of the codewords, from 1 to 7 (default: {usual.precision})",
     )
     add("--out-of-scope", metavar="LABEL", help='the label of rows that are "none of these"')
+    add("--always-answer", action="store_true", help="never turn a text away as off-topic")
+    add("--multi-label", action="store_true", help="a row may have several labels, or none")
     add("--seed", type=seed, default=usual.seed, metavar="N", help="default: 0")
     add("--width", type=shell.positive, metavar="N", help="of the model (default: to fit the size)")
     add("--epochs", type=shell.positive, metavar="N", help="default: chosen by the amount of data")
@@ -60,11 +62,11 @@ def run(args: argparse.Namespace) -> None:
     from wordmote_export.training.trainer import train
 
     reading = Reading.from_args(args)
-    examples = read_examples(args.data, reading)
-    dev = read_examples(args.dev, reading) if args.dev else None
+    examples = read_examples(args.data, reading, multi_label=args.multi_label)
+    dev = read_examples(args.dev, reading, multi_label=args.multi_label) if args.dev else None
     for note in examples.notes + (dev.notes if dev else []):
         shell.tell(note)
-    shell.tell(f"Training on {len(examples.texts):,} rows of {len(set(examples.labels))} labels.")
+    shell.tell(f"Training on {len(examples.texts):,} rows.")
     chosen = {name: getattr(args, name) for name in Options.__dataclass_fields__}
     chosen["same_words"] = _groups(args.same_words, reading) if args.same_words else []
     report = train(examples, args.output, Options(**chosen), dev, shell.tell)

@@ -28,8 +28,7 @@ def read_vectors(
         raise InputError(f"The number of words to keep is at least 1, not {limit}.")
     path, member = locate(source)
     if member is None and _is_bundle(path):
-        words, table = wordmote.load_vectors(path).table()
-        return words[:limit], table[:limit]
+        return wordmote.load_vectors(path).table(limit)
     with opened(path, member) as stream:
         return _collect(records(stream, str(source)), str(source), limit)
 

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
+from torch.nn import functional
 
 OUT_OF_SCOPE = -1  # as a label's number
 LONGEST = 640  # tokens; training reads the two ends of a longer text
@@ -23,6 +24,9 @@ class Dataset:
     labels: Indices
     label_count: int
     soft: NDArray[np.float32] | None = None  # [rows, labels]; a row of zeros means "use the label"
+    multi_label: bool = (
+        False  # then `soft` marks all of a row's labels, and `labels` has the rarest
+    )
 
     def __len__(self) -> int:
         return len(self.sequences)
@@ -33,7 +37,13 @@ class Dataset:
 
     def take(self, rows: Indices) -> "Dataset":
         soft = None if self.soft is None else self.soft[rows]
-        return Dataset([self.sequences[i] for i in rows], self.labels[rows], self.label_count, soft)
+        sequences = [self.sequences[i] for i in rows]
+        return replace(self, sequences=sequences, labels=self.labels[rows], soft=soft)
+
+    def with_off_topic(self, sequences: list[NDArray[np.int32]]) -> "Dataset":
+        labels = np.append(self.labels, np.full(len(sequences), OUT_OF_SCOPE))
+        soft = None if self.soft is None else np.pad(self.soft, ((0, len(sequences)), (0, 0)))
+        return replace(self, sequences=self.sequences + sequences, labels=labels, soft=soft)
 
     def batches(self, size: int, random: np.random.Generator | None = None) -> list[Indices]:
         """Rows of like length together, so that little of a batch is padding."""
@@ -57,6 +67,8 @@ class Dataset:
 
     def targets(self, batch: Indices, smoothing: float = 0.0) -> Tensor:
         """Out-of-scope rows ask for equal probabilities, so that their confidence is low."""
+        if self.multi_label and self.soft is not None:
+            return torch.from_numpy(self.soft[batch])
         labels = self.labels[batch, None]
         even = 1 / self.label_count
         targets = (labels == np.arange(self.label_count)) * (1 - smoothing) + smoothing * even
@@ -64,6 +76,12 @@ class Dataset:
             soft = self.soft[batch]
             targets = np.where(soft.any(axis=1, keepdims=True), soft, targets)
         return torch.from_numpy(np.where(labels == OUT_OF_SCOPE, even, targets)).float()
+
+    def loss(self, logits: Tensor, targets: Tensor) -> Tensor:
+        """The mean of the rows' cross-entropy: over the labels, or of each label by itself."""
+        if self.multi_label:
+            return functional.binary_cross_entropy_with_logits(logits, targets) * self.label_count
+        return functional.cross_entropy(logits, targets)
 
 
 def clipped(rows: list[int]) -> NDArray[np.int32]:

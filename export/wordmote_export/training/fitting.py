@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 from tqdm import tqdm
 
 from .dataset import Dataset
 from .network import Network
+from .strangers import Strangers
 from .words import UNKNOWN
 
 RATES = {"sum": 1.2e-2, "cnn": 4e-3, "lstm": 6e-3}
@@ -34,7 +34,7 @@ class Schedule:
         batch = int(np.clip(2 ** np.round(np.log2(0.55 * len(data) ** 0.5)), 16, 256))
         usual = np.clip(20 * (120_000 / data.lengths.sum()) ** 0.85, 3, 30)
         usual = max(usual, FEWEST_STEPS / len(data.batches(batch)))
-        if data.soft is not None:  # a teacher's scores are hard to overfit, and need little guard
+        if data.soft is not None and not data.multi_label:  # a teacher's scores need little guard
             return cls(epochs or float(usual), batch, table_pace=0.5, dropout=0.4)
         # With few labels or few rows for each, freely moving words soon memorise the rows.
         memorises = data.label_count < 10 or len(data) < 30 * data.label_count
@@ -52,6 +52,7 @@ def fit(
     schedule: Schedule,
     random: np.random.Generator,
     title: str,
+    strangers: Strangers | None = None,
 ) -> None:
     """Train `network` in place. On a terminal, show progress under `title`."""
     epochs = [data.batches(schedule.batch, random) for _ in range(int(np.ceil(schedule.epochs)))]
@@ -68,15 +69,16 @@ def fit(
     device = next(network.parameters()).device
     network.train()
     for batch in tqdm(batches, title, leave=False, disable=None):
-        rows, mask = (tensor.to(device) for tensor in data.padded(batch))
-        targets = data.targets(batch, SMOOTHING).to(device)
+        step = data.take(batch).with_off_topic(strangers.beside(data, batch) if strangers else [])
+        rows, mask = (tensor.to(device) for tensor in step.padded(np.arange(len(step))))
+        targets = step.targets(np.arange(len(step)), SMOOTHING).to(device)
         # In a text of a word or two, dropping one would leave the label without its cause.
         chance = WORD_DROPOUT * schedule.dropout * (mask.sum(1) > 3)
         dropped = torch.rand(rows.shape, device=device) < chance
         values = network.embed(rows.masked_fill(dropped, UNKNOWN))
         spread = values.detach().std(correction=0)
         values = values + (torch.rand_like(values) - 0.5) * (12**0.5 * schedule.noise * spread)
-        functional.cross_entropy(network.model(values, mask), targets).backward()
+        data.loss(network.model(values, mask), targets).backward()
         torch.nn.utils.clip_grad_norm_(shared, 1.0, foreach=True)
         optimiser.step()
         optimiser.zero_grad()

@@ -1,5 +1,6 @@
 """From labelled texts to what the trainer works on: rows to learn from, and rows to judge by."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -22,8 +23,8 @@ class Material:
 
 
 def check_dev(examples: Examples, dev: Examples) -> None:
-    known = set(map(label_key, examples.labels))
-    missing = sorted(label for label in set(dev.labels) if label_key(label) not in known)
+    known = {label_key(label) for row in examples.label_lists for label in row}
+    missing = sorted({x for row in dev.label_lists for x in row if label_key(x) not in known})
     if missing:
         raise InputError(f"The dev rows have labels that no training row has: {missing[:5]}.")
 
@@ -38,12 +39,21 @@ def prepare(
     texts = examples.texts + (dev.texts if dev else [])
     names = examples.labels + (dev.labels if dev else [])
     by_key = {label_key(label): number for number, label in enumerate(labels)}
-    number = {name: by_key.get(label_key(name), OUT_OF_SCOPE) for name in set(names)}
-    numbers = np.array([number[name] for name in names], np.intp)
+    lists = examples.label_lists + (dev.label_lists if dev else [])
+    number = {x: by_key.get(label_key(x), OUT_OF_SCOPE) for x in {x for row in lists for x in row}}
+    marked = [[number[x] for x in row if number[x] != OUT_OF_SCOPE] for row in lists]
+    uses = Counter(label for row in marked for label in row)
+    numbers = np.array(
+        [min(row, key=uses.__getitem__, default=OUT_OF_SCOPE) for row in marked], np.intp
+    )
     tokens_of, rows_of = chunk_tokens(words.rows), words.reader()
     sequences = [clipped(rows_of(text) or [UNKNOWN]) for text in texts]
     soft = None
-    if any(examples.scores):
+    if examples.multi_label:
+        soft = np.zeros((len(texts), len(labels)), np.float32)
+        for marks, given in zip(soft, marked, strict=True):
+            marks[given] = 1
+    elif any(examples.scores):
         soft = np.zeros((len(texts), len(labels)), np.float32)
         for row, scores in enumerate(examples.scores):
             if scores:
@@ -54,7 +64,8 @@ def prepare(
     else:
         judging = held_out([_duplicate_key(text, tokens_of) for text in texts], numbers, random)
     learning = np.setdiff1d(np.arange(len(texts)), judging)
-    return Material(Dataset(sequences, numbers, len(labels), soft), texts, names, learning, judging)
+    data = Dataset(sequences, numbers, len(labels), soft, examples.multi_label)
+    return Material(data, texts, names, learning, judging)
 
 
 def _duplicate_key(text: str, tokens_of: Callable[[str], list[str]]) -> str:

@@ -16,6 +16,7 @@ class Options:
     codes: tuple[int, int] | None = None
     precision: int = 2
     out_of_scope: str | None = None
+    always_answer: bool = False
     seed: int = 0
     width: int | None = None
     epochs: float | None = None

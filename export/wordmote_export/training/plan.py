@@ -97,7 +97,8 @@ def listed_words(
 def _for_sum(rungs: list[Plan], labels: int) -> list[Plan]:
     """A `sum` model's time goes on its integers, and a few labels need only short ones."""
     most = 24 if labels < 10 else 64
-    return [replace(rung, dimensions=min(rung.dimensions, most)) for rung in rungs[1:] or rungs]
+    narrow = [rung for rung in rungs if rung.dimensions < LADDER[0].dimensions]
+    return [replace(rung, dimensions=min(rung.dimensions, most)) for rung in narrow]
 
 
 def _size(kind: str, plan: Plan, declared: Declaration, words: list[str], hashed: int) -> int:

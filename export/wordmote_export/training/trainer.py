@@ -13,13 +13,16 @@ import torch
 from wordmote import Classifier, language
 from wordmote.bundle import Bundle, StrPath, shipped
 from wordmote.examples import Examples, label_set
+from wordmote.learning.report import Report as LearnReport
+from wordmote.learning.rows import everyday
+from wordmote.learning.teach import learn_examples
 from wordmote.output import replacing
 from wordmote_export.codes import learn_codes
 from wordmote_export.evaluation import Evaluation, evaluate
 from wordmote_export.sources import read_vectors
 
 from . import calibration, words
-from .dataset import OUT_OF_SCOPE
+from .dataset import Dataset, clipped
 from .fitting import Schedule, fit, logits
 from .material import check_dev, prepare
 from .network import CodedTable, LearnedTable, Model, Network
@@ -27,9 +30,11 @@ from .options import KINDS, Options
 from .packing import Declaration, packed
 from .plan import Plan, listed_words, plans
 from .report import Report
+from .strangers import Strangers
 
-SOURCE_WORDS = 150_000
+FEWEST_SOURCE_WORDS = 10_000  # which give the vectors' scale
 TRIAL_TOKENS = 800_000
+LEARN_ROWS = 20_000
 # On few held-out rows, losses differ by chance. These nats, in all, favour the safer kinds.
 HANDICAP = {"sum": 3.0, "cnn": 0.0, "lstm": 2.0}
 
@@ -42,12 +47,32 @@ def train(
     tell: Callable[[str], None] = lambda stage: None,
 ) -> Report:
     """Write a classifier to `output`, which is untouched until the whole run has succeeded."""
+    quick = _learned(examples, dev, options)
+    is_needed = not (examples.multi_label or options.always_answer) and quick.turns_away
     with torch.random.fork_rng():
         torch.manual_seed(options.seed)
-        data, report = Run(examples, dev, options).run(tell)
+        data, report = Run(examples, dev, options, is_needed).run(quick, tell)
     with replacing(Path(output)) as file:
         file.write(data)
     return report
+
+
+def _learned(examples: Examples, dev: Examples | None, options: Options) -> LearnReport:
+    """What `learn` makes of the rows: its accuracy, its doubts, and whether labels cover all."""
+    label_set(examples, options.out_of_scope)
+    step = -(-len(examples.texts) // LEARN_ROWS)
+    some = {
+        name: getattr(examples, name) for name in ("texts", "labels", "scores", "places", "tags")
+    }
+    sample = replace(examples, notes=[], **{name: x and x[::step] for name, x in some.items()})
+    outside = options.out_of_scope if step == 1 else None  # a sample may have no such row
+    learned = learn_examples(sample, None, outside, options.always_answer)
+    if not dev:
+        return learned.report
+    found = evaluate(learned, dev.texts, dev.labels)
+    return replace(
+        learned.report, accuracy=found.accuracy if found.micro_f1 is None else found.micro_f1
+    )
 
 
 class Candidate(NamedTuple):
@@ -61,22 +86,26 @@ class Candidate(NamedTuple):
 
 
 class Run:
-    def __init__(self, examples: Examples, dev: Examples | None, options: Options) -> None:
+    def __init__(
+        self, examples: Examples, dev: Examples | None, options: Options, turns_away: bool = False
+    ) -> None:
         self.options = options
         self.random = np.random.default_rng(options.seed)
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        self.label_rows = Counter(examples.labels)
+        self.label_rows = Counter(label for row in examples.label_lists for label in row)
         self.has_dev = dev is not None
         labels, out_of_scope = label_set(examples, options.out_of_scope)
         if dev:
             check_dev(examples, dev)
         source = options.vectors or shipped("glove.mote")
         provenance = {"vectors": Path(source).name, "rows": len(examples.texts)}
-        self.declared = Declaration(labels, options.precision, out_of_scope, provenance)
+        self.declared = Declaration(
+            labels, options.precision, out_of_scope, provenance, examples.multi_label
+        )
         kinds = KINDS if options.model == "auto" else (options.model,)
         self.plans = plans(kinds, self.declared, options.max_size, options.codes, options.width)
         count = max(plan.words for plan in self.plans.values())
-        source_words, table = read_vectors(source, max(SOURCE_WORDS, count))
+        source_words, table = read_vectors(source, 2 * count + FEWEST_SOURCE_WORDS)
         listed = listed_words(
             self.plans, self.declared, options.max_size, words.listable(source_words)
         )
@@ -91,8 +120,16 @@ class Run:
         self.learning = self.material.data.take(self.material.learning)
         self.judging = self.material.data.take(self.material.judging)
         self.schedule = Schedule.suiting(self.learning, options.epochs)
+        self.strangers = None
+        if turns_away:
+            others = [
+                clipped(rows or [words.UNKNOWN]) for rows in map(self.words.reader(), everyday())
+            ]
+            self.strangers = Strangers(
+                self.learning, others, max(self.words.rows.values()), self.random
+            )
 
-    def run(self, tell: Callable[[str], None]) -> tuple[bytes, Report]:
+    def run(self, quick: LearnReport, tell: Callable[[str], None]) -> tuple[bytes, Report]:
         trials = self._trials(tell)
         losses = {kind: trial.loss for kind, trial in trials.items()}
         kind = min(self.plans, key=lambda kind: losses.get(kind, 0) + HANDICAP[kind])
@@ -109,7 +146,17 @@ class Run:
             self._learn_held_out(coded.network)
             data = self.packed(coded)
         accuracies = {kind: trial.accuracy for kind, trial in trials.items()}
-        return data, Report(kind, accuracies, trained.accuracy, after, learns_more, self.label_rows)
+        turns_away = self.strangers is not None or self.declared.out_of_scope is not None
+        return data, Report(
+            kind,
+            accuracies,
+            trained.accuracy,
+            after,
+            learns_more,
+            self.label_rows,
+            turns_away,
+            quick,
+        )
 
     def trained(self, kind: str, schedule: Schedule, title: str) -> Candidate:
         plan = self.plans[kind]
@@ -118,7 +165,7 @@ class Run:
             LearnedTable(pretrained, adapts, plan.dimensions, schedule.dropout),
             Model(kind, plan.dimensions, plan.width, len(self.declared.labels), schedule.dropout),
         ).to(self.device)
-        fit(network, self.learning, schedule, self.random, title)
+        fit(network, self.learning, schedule, self.random, title, self.strangers)
         return self._judged(network)
 
     def compressed(self, network: Network, plan: Plan) -> Candidate:
@@ -139,7 +186,7 @@ class Run:
     def tuned(self, model: Model, table: CodedTable) -> Candidate:
         """Let the codewords, and a copy of the model, make up for what coding lost."""
         network = Network(table, deepcopy(model)).to(self.device)
-        fit(network, self.learning, self.schedule.for_tuning(self.learning), self.random, "tuning")
+        self._tune(network, self.learning, "tuning")
         return self._judged(network)
 
     def packed(self, coded: Candidate) -> bytes:
@@ -160,21 +207,28 @@ class Run:
     def _learn_held_out(self, network: Network) -> None:
         """Held-out rows come several times over, to catch up with the others."""
         rows = np.concatenate([self.material.learning, *[self.material.judging] * 4])
-        data = self.material.data.take(rows)
-        fit(
-            network, data, self.schedule.for_tuning(data), self.random, "learning the held-out rows"
-        )
+        self._tune(network, self.material.data.take(rows), "learning the held-out rows")
+
+    def _tune(self, network: Network, data: Dataset, title: str) -> None:
+        fit(network, data, self.schedule.for_tuning(data), self.random, title, self.strangers)
 
     def _judged(self, network: Network) -> Candidate:
         found, rows = logits(network, self.judging), self.judging
         temperature, loss = calibration.temperature(found, rows)
-        threshold = 0.0
-        if self.declared.out_of_scope is not None:
-            threshold = calibration.threshold(found / temperature, rows)
-        confidence, answers = torch.softmax(found / temperature, 1).max(1)
-        answers[confidence < threshold] = OUT_OF_SCOPE
-        accuracy = float(np.sum(answers.numpy() == rows.labels)) / max(len(rows), 1)
-        return Candidate(network, temperature, threshold, loss * len(rows), accuracy)
+        found, threshold = found / temperature, 0.0
+        if rows.multi_label:
+            threshold = calibration.label_threshold(found, rows)
+        elif self.declared.out_of_scope is not None:
+            threshold = calibration.taught_threshold(found, rows)
+        elif self.strangers:
+            threshold = calibration.untaught_threshold(found, rows)
+        return Candidate(
+            network,
+            temperature,
+            threshold,
+            loss * len(rows),
+            calibration.accuracy(found, rows, threshold),
+        )
 
     def _measure(self, data: bytes) -> Evaluation | None:
         rows = self.material.judging

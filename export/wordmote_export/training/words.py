@@ -26,7 +26,7 @@ _SELDOM_NEEDED = re.compile(r".[-.,:/].|\d|(.)\1\1")  # these fall back to their
 class Words:
     rows: dict[str, int]  # the listed words, commonest first; those treated alike share a row
     hashed: dict[int, int]  # the same for the rows' own words, by hash
-    pretrained: NDArray[np.float32]  # by row; zero for a word that the vectors lack
+    pretrained: NDArray[np.float32]  # by row; zero for a listed word that the vectors lack
     adapts: NDArray[np.bool_]  # by row: whether training may move it
     importance: NDArray[np.float64]  # by row: its expected share of users' tokens
 
@@ -95,12 +95,14 @@ def choose(
             hashed[key] = alike[key]
     source = {word.lower(): i for i, word in reversed(list(enumerate(source_words)))}
     source |= {word: i for i, word in enumerate(source_words) if word.islower()}
-    # A hashed word starts from nothing: its pretrained vector would tell which word it is.
     pretrained = np.zeros((count, source_table.shape[1]), np.float32)
     for word, row in places.items():
         if word in source:
             pretrained[row] = source_table[source[word]]
     pretrained *= 0.4 / (source_table[:10_000].std() or 1)  # GloVe's scale, which the rates suit
+    # A hashed word starts from noise: its pretrained vector would tell which word it is.
+    own_rows = pretrained[len(places) :]
+    own_rows[:] = np.random.default_rng(0).normal(0, 0.3, own_rows.shape)
     adapts, importance = np.zeros(count, np.bool_), np.zeros(count)
     total = counts.total() + own.total() or 1
     for rank, (word, row) in enumerate(rows.items()):
