@@ -19,7 +19,7 @@ from wordmote_export.sources import read_vectors
 DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 FASTTEXT_BYTES = 1_500_000
 GLOVE_WORDS, GLOVE_DIMENSIONS = 30_000, 64
-TUNING_SECONDS = 300
+TUNING_SECONDS = 150
 _PUNCTUATION = re.compile(r"([.!?,'/()])")
 
 
@@ -70,6 +70,7 @@ def full_fasttext(task: Task, data: Path, glove: Path, path: Path) -> Path:
             minn=3,
             maxn=6,
             bucket=200_000,
+            epoch=5 if "phrases" in task.train else 25,  # or one long trial can take all the time
             thread=1,
             autotuneValidationFile=dev,
             autotuneModelSize=f"{FASTTEXT_BYTES // 1000}K",
