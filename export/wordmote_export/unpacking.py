@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from wordmote import BundleError
+from wordmote.backends.graph import Graph, Value
 from wordmote.backends.onnx_graph import OnnxGraph
 from wordmote.backends.standalone import add_model
 from wordmote.backends.tflite_graph import TfliteGraph
@@ -30,11 +31,17 @@ def standalone_model(bundle: Bundle, runtime: str) -> bytes:
         "threshold": facts.threshold,
         "unknown": (table.values(unknown)[0] / 10.0**table.precision).tolist(),
     }
-    model = read_model(bundle)
-    head = Head.read(bundle, model) if bundle.manifest.taught else None
-    if head:
+    if bundle.manifest.taught:
         note["taught"] = "known, grams and sketch are further inputs: see docs/format.md"
-    return add_model(GRAPHS[runtime](), model, facts, head=head).finish(json.dumps(note))
+    return add_bundle_model(GRAPHS[runtime](), bundle).finish(json.dumps(note))
+
+
+def add_bundle_model(graph: Graph, bundle: Bundle, rows: Value = None) -> Graph:
+    model, facts = read_model(bundle), bundle.manifest.model
+    assert facts
+    return add_model(
+        graph, model, facts, rows, Head.read(bundle, model) if bundle.manifest.taught else None
+    )
 
 
 def glove_text(bundle: Bundle) -> Iterator[bytes]:

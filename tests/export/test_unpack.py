@@ -104,7 +104,7 @@ def test_a_word_with_spaces_is_kept_in_a_form_that_gensim_reads(tmp_path, capsys
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ([], "Name a file to write"),
+        ([], "Name what to write"),
         (["--glove", "b.mote"], "also an input"),
         (["--glove", "x", "--onnx", "./x"], "the same path"),
         (["--glove", "x", "--tflite", "y"], "no classifier"),

@@ -31,6 +31,20 @@ class Graph(ABC):
         stored, scale = in_8_bits(value, value.shape[:-1] + (1,))
         return self.apply("mul", self.floats(self.constant(stored)), self.constant(scale))
 
+    def stepped(self, value: Floats, step: float) -> Value:
+        """A matrix whose numbers are whole multiples of `step`."""
+        if not self._compact:
+            return self.constant(value)
+        whole = self.floats(self.small_integers(value / step))
+        return self.apply("mul", whole, self.constant(np.full(1, step, np.float32)))
+
+    def small_integers(self, value: NDArray[Any]) -> Value:
+        """Whole numbers, in the narrowest type that holds them."""
+        value = np.rint(value)
+        return self.constant(
+            value.astype(np.min_scalar_type(-int(np.abs(value).max(initial=0)) - 1))
+        )
+
     @abstractmethod
     def input(self, name: str, shape: Shape, integer: bool = False) -> Value:
         """Of float32, or of int32."""
@@ -44,6 +58,13 @@ class Graph(ABC):
     @abstractmethod
     def floats(self, x: Value) -> Value:
         """Whole numbers as float32."""
+
+    @abstractmethod
+    def whole(self, x: Value) -> Value:
+        """Whole numbers as int32."""
+
+    @abstractmethod
+    def take(self, x: Value, places: Value, axis: int = 0) -> Value: ...
 
     @abstractmethod
     def apply(self, op: str, *inputs: Value) -> Value:

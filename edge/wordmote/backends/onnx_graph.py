@@ -44,6 +44,12 @@ class OnnxGraph(Graph):
     def floats(self, x: str) -> str:
         return self.node("Cast", x, to=_TYPES["float32"])
 
+    def whole(self, x: str) -> str:
+        return self.node("Cast", x, to=_TYPES["int32"])
+
+    def take(self, x: str, places: str, axis: int = 0) -> str:
+        return self.node("Gather", x, places, axis=axis)
+
     def apply(self, op: str, *inputs: str) -> str:
         return self.node(op.title(), *inputs)
 

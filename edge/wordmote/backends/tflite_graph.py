@@ -19,6 +19,7 @@ _OPTIONS = {"CONV_2D": "Conv2D", **dict.fromkeys(_REDUCERS.values(), "Reducer")}
 class _Subgraph:
     def __init__(self) -> None:
         self.tensors: list[dict[str, Any]] = []
+        self.types: list[str] = []
         self.operators: list[int] = []
         self.inputs: list[int] = []
         self.outputs: list[int] = []
@@ -57,6 +58,12 @@ class TfliteGraph(Graph):
     def floats(self, x: int) -> int:
         return self.node("CAST", x)
 
+    def whole(self, x: int) -> int:
+        return self.node("CAST", x, dtype="int32")
+
+    def take(self, x: int, places: int, axis: int = 0) -> int:
+        return self.node("GATHER", x, places, dtype=self._current.types[x], Axis=axis)
+
     def apply(self, op: str, *inputs: int) -> int:
         options: dict[str, Any] = {"Beta": 1.0} if op == "softmax" else {}
         return self.node(_OPS.get(op, op.upper()), *inputs, **options)
@@ -76,7 +83,7 @@ class TfliteGraph(Graph):
 
     def size(self, x: int, axis: int) -> int:
         shape = self.node("SHAPE", x, dtype="int32", OutType=tflite.TensorType.INT32)
-        return self.node("GATHER", shape, self.integers(axis), dtype="int32")
+        return self.take(shape, self.integers(axis))
 
     def node(self, op: str, *inputs: int, dtype: str = "float32", **options: Any) -> int:
         return self._operator(op, list(inputs), [dtype], **options)[0]
@@ -137,6 +144,7 @@ class TfliteGraph(Graph):
     def _tensor(self, dtype: str, **fields: Any) -> int:
         tensors, kind = self._current.tensors, getattr(tflite.TensorType, dtype.upper())
         tensors.append({"Type": kind, "Shape": np.zeros(0, np.int32)} | fields)
+        self._current.types.append(dtype)
         return len(tensors) - 1
 
     def _declare(self, x: int, name: str, shape: Shape, is_input: bool) -> int:

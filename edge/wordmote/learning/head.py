@@ -197,9 +197,9 @@ class Head:
             )
             return graph.apply(op, *fixed)
 
-        def times(x: Value, matrix: Floats) -> Value:
+        def times(x: Value, matrix: Floats, step: float = 1.0) -> Value:
             bias = graph.constant(np.zeros(matrix.shape[1], np.float32))
-            return graph.dense(x, graph.constant(np.ascontiguousarray(matrix.T)), bias)
+            return graph.dense(x, graph.stepped(np.ascontiguousarray(matrix.T), step), bias)
 
         def unit_times(x: Value, square: Value) -> Value:
             length = apply("max", graph.reduce("sum", apply("mul", x, x), 1, keep=True), 1e-24)
@@ -214,8 +214,11 @@ class Head:
         share = apply("mul", graph.input("known", ["texts", 1]), 1 - facts.spelling)
         meaning = unit_times(apply("mul", apply("sub", features, self.centre), self.scale), share)
         spelled = unit_times(graph.input("sketch", ["texts", SKETCH]), apply("sub", 1.0, share))
-        cosines = times(graph.join([meaning, spelled]), self._directions)
-        scores = times(graph.input("grams", ["texts", facts.buckets]), self.spellings)
+        cosines = times(graph.join([meaning, spelled]), self.anchors.T, STEPS["anchors"])
+        cosines = apply("div", cosines, np.linalg.norm(self.anchors, axis=1).clip(1e-12))
+        scores = times(
+            graph.input("grams", ["texts", facts.buckets]), self.spellings, STEPS["spellings"]
+        )
         terms = [
             apply(
                 "mul",
@@ -225,7 +228,7 @@ class Head:
             for w, g in facts.kernel
         ]
         kernel = reduce(partial(apply, "add"), terms)
-        scores = apply("add", scores, times(kernel, self.weights))
+        scores = apply("add", scores, times(kernel, self.weights, STEPS["weights"]))
         if not facts.base:
             return apply("mul", apply("add", scores, self._offsets), facts.sharpness)
         base = times(apply(facts.base, outputs), self._places(model.outputs))

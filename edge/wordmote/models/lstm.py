@@ -52,7 +52,7 @@ class Lstm(Encoder):
             weight = graph.weight(self.weights[name], self.prefix + name)
             split = node("Reshape", weight, graph.integers([2, 4, -1]))
             shape = graph.integers(self.weights[name].shape)
-            return node("Reshape", node("Gather", split, gates, axis=1), shape)
+            return node("Reshape", graph.take(split, gates, 1), shape)
 
         bias = node("Pad", reordered("bias"), graph.integers([0, 0, 0, 4 * size]))
         x, matrices = node("Transpose", rows, perm=[1, 0, 2]), map(reordered, ("input", "hidden"))
@@ -75,7 +75,7 @@ class Lstm(Encoder):
 
             def step(at: Value, state: list[Value], way: int = way) -> list[Value]:
                 source, hidden, cell, peak, total = state
-                inputs = {"input": graph.node("GATHER", source, at, Axis=1), "hidden": hidden}
+                inputs = {"input": graph.take(source, at, 1), "hidden": hidden}
                 bias = graph.constant(self.weights["bias"][way] / 2)
                 halves = (
                     graph.dense(x, graph.weight(self.weights[n][way]), bias)
