@@ -18,7 +18,7 @@ EXAMPLE = """example:
   wordmote-export unpack queries.mote --onnx queries.onnx --glove queries.txt
 
 --folder writes models that take token ids, with the vocabulary and a JSON file of labels,
-thresholds and samples: all that a web page or a native app needs (see docs/shipping.md).
+thresholds and samples: all that a web page or a native app needs.
 
 The models of --onnx and --tflite take "rows", float32 [texts, tokens, dimensions]: a word vector
 for each token, with no padding. They give "logits" and "probabilities", float32 [texts, labels].
