@@ -10,7 +10,11 @@ version.filename = ../pyproject.toml
 source.dir = ../build/android
 source.include_exts = py,kv,mote,bin,ttf,txt,png
 # numpy is the one back end that Android can run without gaining the INTERNET permission.
-requirements = python3,kivy,numpy
+# Kivy's recipe brings requests, whose charset-normalizer has an Android wheel that the host's pip
+# refuses. 2.1.1 is pure, and only the underscore matches.
+# chardet has a wheel compiled for the host, which pip would take but for the last entry: each entry
+# becomes a line of a requirements.txt. preflight.py checks this list.
+requirements = python3,kivy,numpy,chardet==7.8.0,openpyxl==3.1.5,et_xmlfile==2.0.0,charset_normalizer==2.1.1,--no-binary=chardet
 
 icon.filename = %(source.dir)s/wordmote_assets/icon.png
 icon.adaptive_foreground.filename = %(source.dir)s/wordmote_assets/icon-foreground.png
@@ -29,12 +33,21 @@ android.manifest.intent_filters = intent_filters.xml
 # Shared text goes to the running app, through on_new_intent.
 android.manifest.launch_mode = singleTask
 
-# From API 35 the window runs under the system bars, and Kivy 2.3 does not allow for them.
-android.api = 34
+android.api = 36
+# Without this, API 36 no longer sends Back as a key.
+android.extra_manifest_application_arguments = application_attributes.txt
 android.minapi = 24
 # NDK 28 aligns libraries for 16 KB pages.
 android.ndk = 28c
-android.archs = arm64-v8a,armeabi-v7a
+# A second architecture corrupts pip in python-for-android's shared environment.
+android.archs = arm64-v8a
+# The workflow overrides this, which it can do only for a key that is here.
+android.accept_sdk_license = False
+android.release_artifact = aab
+
+# Release v2026.05.09.
+p4a.branch = master
+p4a.commit = 58d21141
 
 [buildozer]
 log_level = 2
