@@ -16,6 +16,7 @@ from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
 
 from wordmote_app.icons import ICONS
+from wordmote_app.wording import BOLD_CHARACTERS
 
 REGULAR, BOLD = "Inter_400Regular.ttf", "Inter_600SemiBold.ttf"
 EMOJI, SYMBOLS = "NotoEmoji_600SemiBold.ttf", "MaterialIcons-Regular.ttf"
@@ -49,7 +50,7 @@ def write_fonts(folder: Path) -> None:
         )
     merged["hhea"].ascent, merged["hhea"].descent = inter["hhea"].ascent, inter["hhea"].descent
     merged.save(fonts / "text.ttf")
-    cut(folder / BOLD, range(32, 127), ["kern"], fonts / "bold.ttf")
+    cut(folder / BOLD, map(ord, BOLD_CHARACTERS), ["kern"], fonts / "bold.ttf")
     cut(folder / SYMBOLS, map(ord, ICONS.values()), [], fonts / "icons.ttf")
 
 

@@ -3,16 +3,15 @@
 import argparse
 from collections.abc import Sequence
 
-from wordmote import shell
+from wordmote import describe, shell
 from wordmote.backends import NAMES
-from wordmote.bundle import Bundle
 from wordmote_app import environment
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = shell.Parser(
         prog="wordmote-app",
-        description="Classify text and explore word vectors in a window, offline.",
+        description="Classify text and files, and teach your own labels, in a window, offline.",
         epilog="example:\n  wordmote-app queries.mote --fullscreen",
     )
     parser.add_argument(
@@ -27,10 +26,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def run(args: argparse.Namespace) -> None:
-    bundle = None if args.bundle is None else Bundle(args.bundle)
-    if bundle:
-        bundle.verify()
+    if args.bundle is not None:
+        describe(args.bundle)  # A bad file is reported before there is a window.
     environment.prepare(args.fullscreen)
-    from wordmote_app.app import WordmoteApp, native_host
+    from wordmote_app.app import WordmoteApp
 
-    WordmoteApp(native_host(), bundle, args.backend, touch_screen=args.fullscreen).run()
+    WordmoteApp(args.bundle, args.backend, touch_screen=args.fullscreen).run()

@@ -2,38 +2,22 @@
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
 
 from kivy.app import App
 from kivy.core.window import Window
 from kivy.utils import platform
 
-from wordmote.output import check_output, replacing
-from wordmote_app.host import Chosen
-
-
-@dataclass(frozen=True)
-class LocalFile:
-    path: Path
-
-    @property
-    def name(self) -> str:
-        return self.path.name
-
-    def local(self, folder: Path) -> Path:
-        return self.path.absolute()
-
-    def writing(self, inputs: Sequence[Path]) -> AbstractContextManager[BinaryIO]:
-        check_output(self.path, inputs)
-        return replacing(self.path)
+from wordmote_app.host import Chosen, Document, LocalFile
+from wordmote_app.screens.picker import PickerPage
+from wordmote_app.state.navigator import Navigator
 
 
 class Desktop:
-    def __init__(self) -> None:
-        self._browsed = Path.cwd()
+    can_share = False
+
+    def __init__(self, navigator: Navigator) -> None:
+        self._navigator, self._browsed = navigator, Path.cwd()
 
     def folder(self) -> Path:
         if platform != "linux":
@@ -44,6 +28,9 @@ class Desktop:
     def prefers_dark(self) -> bool:
         return False
 
+    def insets(self) -> tuple[int, int, int, int]:
+        return 0, 0, 0, 0
+
     def listen(self, on_text: Callable[[str], None], on_document: Chosen) -> None:
         def dropped(window: object, path: bytes, *position: int) -> None:
             on_document(LocalFile(Path(os.fsdecode(path))))
@@ -51,18 +38,21 @@ class Desktop:
         Window.bind(on_drop_file=dropped)
         App.get_running_app().bind(on_stop=lambda _: Window.unbind(on_drop_file=dropped))
 
+    def share(self, text: str) -> None:
+        """A desktop has only the clipboard."""
+
     def open_document(self, suffixes: Sequence[str], chosen: Chosen) -> None:
-        self._browse(suffixes, "", chosen)
+        self._browse(suffixes, "", [], chosen)
 
-    def create_document(self, name: str, chosen: Chosen) -> None:
-        self._browse([Path(name).suffix], name, chosen)
+    def create_document(self, name: str, inputs: Sequence[Document], chosen: Chosen) -> None:
+        self._browse([Path(name).suffix], name, inputs, chosen)
 
-    def _browse(self, suffixes: Sequence[str], new_name: str, chosen: Chosen) -> None:
-        from wordmote_app.screens.picker import PickerScreen
-
+    def _browse(
+        self, suffixes: Sequence[str], new_name: str, inputs: Sequence[Document], chosen: Chosen
+    ) -> None:
         def picked(path: Path) -> None:
             self._browsed = path.parent
-            App.get_running_app().back()
+            self._navigator.back()
             chosen(LocalFile(path))
 
-        App.get_running_app().cover(PickerScreen(self._browsed, suffixes, new_name, picked))
+        self._navigator.open(PickerPage(self._browsed, suffixes, new_name, inputs, picked))

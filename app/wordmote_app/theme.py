@@ -22,7 +22,15 @@ PALETTE = {
     "accent": ("#0B6E69", "#5FD0C5"),
     "wash": ("#DDEEEB", "#1D3A3A"),
     "against": ("#AD4A0A", "#FFAE66"),
+    # Behind Android's own bars, whose icons are white.
+    "system": ("#0B6E69", "#000000"),
 }
+# Labels that have a colour of their own. Any other takes the accent.
+LABEL_TONES = {"negative": "against", "neutral": "muted"}
+
+
+def tone_of(label: str | None) -> str:
+    return "muted" if label is None else LABEL_TONES.get(label.lower(), "accent")
 
 
 class Theme(EventDispatcher):
@@ -35,7 +43,7 @@ class Theme(EventDispatcher):
     # Whether the window has room for a side rail and two columns.
     wide = BooleanProperty(False)
 
-    caption, body, lead, title, headline = sp(13), sp(15), sp(17), sp(21), sp(30)
+    caption, body, lead, title, headline = sp(13), sp(15), sp(17), sp(21), sp(28)
 
     def mix(self, base: str, tint: str, share: float) -> list[float]:
         pairs = zip(self.colours[base], self.colours[tint], strict=True)

@@ -12,6 +12,7 @@ from wordmote.manifest import ModelFacts
 from wordmote_app import environment
 
 sys.path.append(str(Path(__file__).parent))  # For driver.py and scripted.py.
+environment.quieten()
 
 WORDS = [a + b + c for a in "bdfgk" for b in "aeiou" for c in ("la", "mo", "ni", "ru", "te", "vi")]
 LABELS = ["[size=x][b]bold", "😡 & <b>", "long " * 2000, *(f"{word}_topic" for word in WORDS[3:])]
@@ -46,6 +47,41 @@ def launch(window, tmp_path, monkeypatch):
 @pytest.fixture
 def user(launch):
     return launch()
+
+
+@pytest.fixture(scope="session")
+def mail():
+    """Examples of three labels that no encoder would mix up."""
+    return {
+        "billing": [
+            "I was charged twice",
+            "refund my payment",
+            "my invoice shows the wrong price",
+            "why was my card charged",
+            "I want my money back",
+        ],
+        "delivery": [
+            "where is my parcel",
+            "the package has not arrived",
+            "track my delivery",
+            "the courier lost my parcel",
+            "when will my package be delivered",
+        ],
+        "login": [
+            "I forgot my password",
+            "reset my password",
+            "I cannot log in",
+            "my login does not work",
+            "wrong password when I log in",
+        ],
+    }
+
+
+@pytest.fixture
+def mail_file(mail, tmp_path):
+    rows = (f"{text},{label}\n" for label, texts in mail.items() for text in texts)
+    (path := tmp_path / "mail.csv").write_text("text,label\n" + "".join(rows))
+    return path
 
 
 @pytest.fixture(scope="session")

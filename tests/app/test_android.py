@@ -12,7 +12,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import buildozer
+import openpyxl
 import pytest
+from packaging.requirements import Requirement
 
 HERE = Path(__file__).parent
 APP = HERE.parent.parent / "app"
@@ -26,14 +28,28 @@ def builder(tmp_path, monkeypatch):
     runpy.run_path(str(APP / "stage.py"))["stage"](tmp_path / "build" / "android")
     monkeypatch.chdir(tmp_path / "app")
     builder = buildozer.Buildozer("buildozer.spec")
-    builder.targetname = "android"
+    builder.targetname, builder.logger.log_level = "android", 0
     return builder
 
 
 def test_the_spec_asks_for_no_permission_and_no_backup(builder):
     assert not builder.config.getlist("app", "android.permissions", [])
     assert not builder.config.getbooldefault("app", "android.allow_backup", True)
-    assert builder.config.getlist("app", "requirements") == ["python3", "kivy", "numpy"]
+
+
+def test_the_spec_has_all_that_the_device_side_needs(builder):
+    listed = builder.config.getlist("app", "requirements")
+    pins = {name: version for name, _, version in (line.partition("==") for line in listed)}
+    project = tomllib.loads(Path("../pyproject.toml").read_text())["project"]
+    for needed in map(Requirement, project["dependencies"]):
+        assert needed.name == "numpy" or pins[needed.name] in needed.specifier
+
+
+def test_the_workflow_can_accept_the_licence(request, monkeypatch):
+    workflow = (APP.parent / ".github/workflows/android.yml").read_text()
+    monkeypatch.setenv(*re.search(r'(APP_\w+): "(\w+)"', workflow).groups())
+    builder = request.getfixturevalue("builder")
+    assert builder.config.getbooldefault("app", "android.accept_sdk_license", False)
 
 
 def test_every_option_is_one_that_buildozer_documents_and_every_file_exists(builder):
@@ -58,7 +74,7 @@ def test_shared_text_reaches_the_running_app(builder):
     assert builder.config.get("app", "android.manifest.launch_mode") == "singleTask"
 
 
-def test_the_packed_files_run_with_only_kivy_and_numpy(builder, topics, tmp_path):
+def test_the_packed_files_run_with_only_the_requirements(builder, topics, mail, tmp_path):
     builder._copy_application_sources()
     packed = Path(builder.app_dir)
     # python-for-android ships optimised bytecode in place of the sources.
@@ -72,7 +88,12 @@ def test_the_packed_files_run_with_only_kivy_and_numpy(builder, topics, tmp_path
     ]
     for folder in folders:
         folder.mkdir()
-    for name in ("kivy", "filetype", "numpy"):  # Kivy's recipe brings filetype.
+    book = openpyxl.Workbook()
+    for row in [("text", "label"), *((x, label) for label in mail for x in mail[label])]:
+        book.active.append(row)
+    book.save(documents / "mail.xlsx")
+    # Kivy's recipe brings filetype.
+    for name in ("kivy", "filetype", "numpy", "chardet", "openpyxl", "et_xmlfile"):
         installed = importlib.metadata.distribution(name)
         for top in {file.parts[0] for file in installed.files} - {".."}:
             (site / top).symlink_to(installed.locate_file(top))

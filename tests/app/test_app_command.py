@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -24,7 +23,7 @@ def run(tmp_path):
         (tmp_path / "script.py").write_text(f"{PRELUDE}{script}\nsys.exit(main())")
         # Nothing is inherited: ONNX Runtime's telemetry has to be turned off by the product.
         variables |= {"PATH": os.environ["PATH"], "HOME": str(home), "TMPDIR": str(home)}
-        variables |= {"PYTHONPATH": str(Path(__file__).parent), "MESA_SHADER_CACHE_DISABLE": "true"}
+        variables |= {"PYTHONPATH": os.pathsep.join(sys.path), "MESA_SHADER_CACHE_DISABLE": "true"}
         variables |= {"LP_NUM_THREADS": "0", "OPENBLAS_NUM_THREADS": "1"}
         command = [*wrapper, sys.executable, tmp_path / "script.py", *arguments]
         return subprocess.run(
@@ -42,48 +41,68 @@ def display():
         server.terminate()
 
 
-def test_a_real_window_answers_real_keys_and_taps(run, display):
+def test_a_real_window_fills_the_screen_answers_keys_and_quits_by_touch(run, display):
     script = """
-import os, subprocess
+import os, re, subprocess
 
 @scripted.instead_of_the_event_loop
 def scenario(user):
+    from kivy.base import EventLoop
     from kivy.core.window import Window
 
     def xdotool(*arguments):
         return subprocess.check_output(["xdotool", *map(str, arguments)], text=True).strip()
 
+    def tap(widget):
+        x, y = user.locate(widget)
+        xdotool("mousemove", int(x), int(480 - y), "sleep", 0.1, "click", 1)
+
     user.until(lambda: tuple(Window.size) == (800, 480))
     window = xdotool("search", "--pid", os.getpid())
     assert xdotool("getwindowname", window) == "wordmote"
-    xdotool("windowfocus", window)
+    # There is no window manager to size the window, or to give it the keys.
+    assert re.search(r"Position: 0,0 .*\\s+Geometry: 800x480", xdotool("getwindowgeometry", window))
     user.settle()
-    x, y = user.ids.text.to_window(*user.ids.text.center)
-    xdotool("mousemove", int(x), int(480 - y), "sleep", 0.1, "click", 1)
+    tap(user.ids.text.field)
     user.until(lambda: user.sees("space"))
     xdotool("type", "a warm, funny and moving film")
     user.until(lambda: user.ids.text.text == "a warm, funny and moving film")
     user.settle()
-    print(user.ids.headline.text)
+    print(user.answer.headline)
+    xdotool("key", "Escape")
+    user.until(lambda: not user.sees("space"))
+    user.settle()
+    tap(user.shell.ids.quit)
+    user.until(lambda: EventLoop.quit)
 """
     done = run(script, "--fullscreen", DISPLAY=display)
     assert (done.stdout, done.stderr) == ("positive\nfinished\n", ""), done.stderr
 
 
 @pytest.mark.parametrize("backend", ["numpy", "onnx", "tflite"])
-def test_the_app_opens_no_network_socket_and_stores_nothing_typed(run, tmp_path, backend):
+def test_the_app_opens_no_network_socket_and_stores_only_what_is_taught(run, tmp_path, backend):
     isolated = ["unshare", "--map-root-user", "--net"]
     if subprocess.run([*isolated, "true"]).returncode:
         pytest.skip("this system does not allow a network namespace")
+    (tmp_path / "rows.txt").write_text(f"an awful film {SECRET}\n")
     script = f"""
+import pathlib
+
 @scripted.instead_of_the_event_loop
 def scenario(user):
     user.type("a wonderful film {SECRET}")
-    print(user.ids.headline.text, user.app.library.classifier.backend)
+    print(user.answer.headline, user.library.judge.classifier.backend)
+    user.classify("a lesson")
+    user.tap("negative")
     user.go("words")
-    user.fill(user.ids.first.field, "{SECRET}")
-    assert user.sees("does not know")
-    user.tap(user.app.root.ids.switch_theme)
+    user.fill(user.ids.first, "{SECRET}")
+    assert user.sees("is not a word")
+    user.drop(pathlib.Path("{tmp_path}/rows.txt"))
+    user.tap("See rows")
+    user.fill(user.ids.query, "{SECRET}")
+    user.press("enter")
+    user.go("help")
+    user.tap("Use the dark theme")
 """
     trace = tmp_path / "trace"
     calls = "trace=socket,write,writev,pwrite64,pwritev,pwritev2"
@@ -91,12 +110,11 @@ def scenario(user):
     done = run(script, "--backend", backend, wrapper=wrapper, SDL_VIDEODRIVER="offscreen")
     assert done.stdout == f"positive {backend}\nfinished\n", done.stderr
     calls = trace.read_text()
-    assert "in_use" in calls, "the trace missed the writing of the settings"
+    assert "a lesson" in calls, "the trace missed the writing of the correction"
     assert not re.findall(r"socket\(AF_(?:INET|PACKET).*", calls)
     assert SECRET not in calls
-    assert [path.name for path in (tmp_path / "home").rglob("*") if path.is_file()] == [
-        "settings.json"
-    ]
+    files = [path for path in (tmp_path / "home").rglob("*") if path.is_file()]
+    assert sorted(path.parent.name for path in files) == ["taught", "wordmote"]
 
 
 @pytest.mark.parametrize(

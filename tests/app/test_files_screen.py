@@ -1,11 +1,18 @@
 import csv
 import threading
 
+import openpyxl
 import pytest
 
-from wordmote.bundle import Bundle
+from wordmote_app.state.worksheet import RUN
 
-REVIEWS = "id;Review\n1;wonderful\n2;awful\n3;a great café\n4;\n5;=1+1\n"
+REVIEWS = """id;Review;label
+1;wonderful;positive
+2;awful;positive
+3;a great café, très bon;positive
+4;;
+5;=1+1;
+"""
 
 
 @pytest.fixture
@@ -16,112 +23,137 @@ def reviews(tmp_path):
 
 
 @pytest.fixture
-def classified(user, reviews):
+def classified(launch, reviews):
+    user = launch((360, 640))
     user.go("files")
     user.tap("Choose a file")
     user.tap("reviews.csv")
     return user
 
 
-def counts(user):
-    return {
-        name: int(figure.split()[0].replace(",", "")) for name, figure in user.bars(user.ids.chart)
-    }
+def shares(user):
+    return {bar.name: bar.share for bar in user.bars(user.ids.chart)}
 
 
-def test_a_csv_is_charted_and_saved_with_its_own_columns(classified, tmp_path):
-    assert sum(counts(classified).values()) == 5
-    assert counts(classified)["positive"] >= 2
-    assert classified.sees("Windows-1252")
+def saved(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_mistake_is_found_corrected_in_one_tap_and_saved(classified):
+    assert sum(shares(classified).values()) == pytest.approx(1)
+    classified.tap(classified.ids.mistakes)
+    assert classified.titles()[0] == "awful"
+    classified.tap(classified.find("positive", classified.rows()[0]))
+    assert classified.rows()[0].item.note == "Row 3 · taught · file: positive"
+    classified.go("files")
+    assert classified.sees("leaves out 1 row that you taught")
     classified.tap("Save CSV")
     classified.tap("Save")
-    with open(tmp_path / "reviews-results.csv", encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
+    rows = saved("reviews-results.csv")
     assert [row["id"] for row in rows] == list("12345")
-    assert [row["prediction"] for row in rows[:4]] == ["positive", "negative", "positive", ""]
-    assert [rows[2]["Review"], rows[4]["Review"]] == ["a great café", "'=1+1"]
-    assert classified.app.notice == "Saved reviews-results.csv."
+    assert [rows[i]["prediction"] for i in (0, 1, 3)] == ["positive", "positive", ""]
+    assert [rows[2]["Review"], rows[4]["Review"]] == ["a great café, très bon", "'=1+1"]
 
 
-def test_an_existing_file_is_replaced_only_when_asked(classified, tmp_path):
-    earlier = tmp_path / "earlier.csv"
-    earlier.write_text("precious")
-    classified.pick("Save CSV", "earlier")
-    assert classified.sees("earlier.csv already exists")
+def test_a_file_is_worked_through_by_keys_alone(user, mail_file):
+    user.press("ctrl+3", "ctrl+o", "down", "end", "enter")
+    assert user.sees("15 rows") and user.sees("No score")
+    user.press("ctrl+f", "ctrl+f")
+    user.enter("shipment is late")
+    assert any(word in user.titles()[0] for word in ("parcel", "package", "delivery"))
+    second = user.titles()[1]
+    user.press("down", "down", "3", "enter")
+    assert (user.page.text, user.answer.headline) == (second, "positive")
+    assert user.answer.ids.words.marks
+    user.reach("neutral")
+    user.press("enter", "escape", "escape", "ctrl+s", "enter")
+    answers = {row["text"]: row["prediction"] for row in saved("mail-results.csv")}
+    assert (len(answers), answers[second]) == (15, "neutral")
+
+
+def test_the_input_is_refused_before_any_question_and_another_file_is_asked_about(
+    classified, reviews, tmp_path
+):
+    (tmp_path / "link.csv").symlink_to(reviews)
+    (earlier := tmp_path / "earlier.csv").write_text("precious")
+    classified.tap("Save CSV")
+    for name, message in [
+        ("reviews", "Save under another name"),
+        ("link.csv", "Save under another name"),
+        ("nowhere/results.csv", "Can't write"),
+        ("earlier", "earlier.csv already exists"),
+    ]:
+        classified.fill(classified.ids.name, name)
+        classified.tap("Save")
+        assert classified.sees(message)
+        assert classified.sees("Replace") == (name == "earlier")
     classified.tap("Keep it")
-    assert earlier.read_text() == "precious"
+    assert (earlier.read_text(), reviews.read_text("cp1252")) == ("precious", REVIEWS)
     classified.tap("Save")
     classified.tap("Replace")
-    assert "wonderful,positive" in earlier.read_text("utf-8-sig")
+    assert len(saved(earlier)) == 5
 
 
-def test_the_input_is_never_replaced(classified, reviews):
-    classified.pick("Save CSV", reviews)
-    classified.tap("Replace")
-    assert "is also an input" in classified.app.notice
-    assert reviews.read_text("cp1252") == REVIEWS
-
-
-def test_a_failed_save_keeps_the_results(classified):
-    classified.pick("Save CSV", "nowhere/results.csv")
-    assert "Can't write" in classified.app.notice
-    assert classified.sees("Save CSV")
-
-
-def test_the_user_is_asked_when_the_text_column_is_not_clear(user, tmp_path):
-    (tmp_path / "poll.csv").write_text("before,after\nawful,wonderful\nterrible,great\n")
-    user.go("files")
-    user.pick("Choose a file", "poll.csv")
-    assert user.sees("Which column")
-    user.tap("after")
-    assert counts(user) == {"positive": 2}
-    user.tap("before")
-    assert counts(user) == {"negative": 2}
+def test_the_sheet_and_the_column_are_chosen_from_samples(user, tmp_path):
+    book = openpyxl.Workbook()
+    for sheet in (book.active, book.create_sheet("Poll")):
+        sheet.append(["id", "question", "answer"])
+        sheet.append([1, "it was an awful day", "it is a wonderful day"])
+    book.save(tmp_path / "poll.xlsx")
+    user.drop(tmp_path / "poll.xlsx")
+    assert user.page.title == "Which sheet?"
+    user.tap("Poll")
+    assert user.sees("poll.xlsx has several columns") and not user.sees("--")
+    user.tap("it is a wonderful day")
+    assert shares(user) == {"positive": 1}
+    user.tap(user.ids.text_column)
+    user.tap("question")
+    assert shares(user) == {"negative": 1}
+    user.press("ctrl+s", "enter")
+    assert openpyxl.load_workbook("poll-results.xlsx").active["D2"].value == "negative"
 
 
 def test_a_file_that_cannot_be_read_gives_a_message(user, tmp_path):
     (tmp_path / "scan.csv").write_bytes(b"%PDF-1.7 and so on")
-    user.go("files")
-    for name, message in [("scan.csv", "is not a text file"), ("gone.txt", "Can't read")]:
-        user.pick("Choose a file", name)
-        assert user.sees(message)
-        assert not user.sees("Save CSV")
+    for name, message in [("scan.csv", "PDF"), ("gone.txt", "Can't read")]:
+        user.drop(tmp_path / name)
+        assert user.sees(message) and not user.sees("Save CSV")
 
 
-def test_a_long_file_shows_progress_and_can_be_cancelled(launch, topics, tmp_path):
+def test_stop_keeps_the_rows_that_are_done_and_a_long_list_scrolls(launch, topics, tmp_path):
     from kivy.core.window import Window
 
-    user = launch(bundle=Bundle(topics))
-    (tmp_path / "long.txt").write_text("kuvi kuvi kuvi\n" * 100_000)
-    classifier, release, batches = user.app.library.classifier, threading.Event(), []
-    classify_many = classifier.classify_many
+    user = launch((800, 480), bundle=str(topics))
+    words = list(user.library.judge.classifier.vectors)[3:23]
+    (tmp_path / "long.txt").write_text("".join(f"{word}\n" for word in words) * 5000)
+    classifier, release, runs = user.library.judge.classifier, threading.Event(), []
+    answer = classifier.answer
 
-    def held_after_the_first_batch(texts):
-        batches.append(len(texts))
-        if len(batches) > 1:
+    def held_after_the_first_run(texts):
+        runs.append(texts)
+        if len(runs) > 1:
             release.wait(30)
-        return classify_many(texts)
+        return answer(texts)
 
-    classifier.classify_many = held_after_the_first_batch
+    classifier.answer = held_after_the_first_run
     Window.dispatch("on_drop_file", bytes(tmp_path / "long.txt"), 0, 0)
-    user.until(lambda: user.sees(f"{batches[0]:,} rows") if batches else False)
-    assert 0 < user.app.page.progress < 1
+    user.until(lambda: user.sees(f"{RUN} of 100,000 rows answered"))
     user.frames(3)
-    user.tap("Cancel", settle=False)
+    user.tap("Stop", settle=False)
     release.set()
     user.settle()
-    assert len(batches) == 2
-    assert user.sees("Choose a file")
-    assert not user.sees("Save CSV")
-
-
-def test_many_labels_are_folded_into_one_bar_until_asked_for(launch, topics, tmp_path):
-    user = launch(bundle=Bundle(topics))
-    (tmp_path / "all.txt").write_text(
-        "\n".join([*list(user.app.library.classifier.vectors)[:60], "zzqx"])
-    )
-    user.go("files")
-    user.pick("Choose a file", "all.txt")
-    assert (counts(user)["50 other labels"], counts(user)["No answer"]) == (50, 1)
-    user.tap("Show more labels")
-    assert list(counts(user).values()) == [1] * 61
+    assert len(runs) == 2 and user.sees("of 100,000 rows answered") and user.sees("Save CSV")
+    user.tap("Go on")
+    assert sum(map(len, runs)) == 100_000
+    assert shares(user)["14 other labels"] == 0.7
+    user.tap("See rows")
+    rows = user.ids.rows
+    x, y = user.locate(rows)
+    user.drag((x, y - 100), (x, y + 100))
+    assert rows.offset >= 190 and not user.library.judge.lessons.examples
+    user.drag((x + rows.width / 2 - 10, y), (x + rows.width / 2 - 10, 1))
+    assert user.rows()[-1].item.note.startswith("Row 100,000")
+    user.tap(user.ids.label)
+    user.tap(user.rows()[1])
+    assert (user.page.title, len(set(user.titles()))) == ("5,000 rows", 1)

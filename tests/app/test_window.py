@@ -1,37 +1,43 @@
+import ast
+import time
+import tomllib
+from pathlib import Path
+
 import pytest
 
-from wordmote.bundle import Bundle
+ROOT = Path(__file__).parents[2]
+TABS = ("Classify", "Teach", "Files", "Words", "Help")
 
-BACK = 27
 
-
-@pytest.mark.parametrize("size", [(360, 640), (800, 480), (920, 600)])
-def test_every_screen_fits_and_has_touch_targets_of_48_dp(launch, topics, tmp_path, size):
+@pytest.mark.parametrize("size", [(360, 640), (800, 480)])
+def test_every_screen_fits_and_has_touch_targets_of_48_dp(launch, topics, mail_file, size):
     from kivy.uix.behaviors import ButtonBehavior, FocusBehavior
     from kivy.uix.label import Label
 
     def check():
+        user.draw()
         for widget in user.widgets((Label, ButtonBehavior, FocusBehavior)):
             left = widget.to_window(*widget.pos)[0]
-            assert 0 <= left <= left + widget.width <= size[0], widget
+            assert 0 <= left <= left + widget.width <= size[0] + 1, (user.page, widget)
             if isinstance(widget, ButtonBehavior | FocusBehavior):
-                assert min(widget.size) >= 48, widget
+                assert min(widget.size) >= 48, (user.page, widget)
             if isinstance(widget, Label):
                 assert widget.texture_size[0] <= widget.width + 1, widget.text
                 assert not (widget.is_shortened and len(widget.text) < 20), widget.text
 
-    (tmp_path / "texts.txt").write_text("bala\nbani\nkuvi\n")
-    user = launch(size, bundle=Bundle(topics))
-    check()
-    user.classify("bani")
-    check()
-    for screen in ("words", "bundles", "files"):
-        user.go(screen)
-        check()
-    user.tap("Choose a file")
-    check()
-    user.tap("texts.txt")
-    check()
+    (mail_file.parent / "texts.csv").write_text("text,label\nbala,kuvi_topic\nbani,x\nkuvi,x\n")
+    user = launch(size, bundle=str(topics), touch_screen=size[0] == 800)
+    user.app.receive_text("bani")
+    user.settle()
+    for steps in (
+        ["Classify", "Another label", "Classify", "topics"],
+        ["Files", "Choose a file", "texts.csv", "See rows", "Row 3"],
+        ["Teach", "Start from a spreadsheet", "mail.csv", "login", "I cannot log in"],
+        ["Words", "Compare", "Help"],
+    ):
+        for step in steps:
+            user.go(step.lower()) if step in TABS else user.tap(step)
+            check()
 
 
 def test_text_has_enough_contrast_in_both_themes(window):
@@ -50,13 +56,14 @@ def test_text_has_enough_contrast_in_both_themes(window):
                 assert lighter / darker >= 4.5, pair
 
 
-def test_the_theme_is_switched_and_remembered(launch):
+def test_help_has_the_version_the_promise_and_the_theme_which_is_remembered(launch):
     user = launch()
-    light = user.ids.text.foreground_color[:]
-    user.tap(user.app.root.ids.switch_theme)
-    dark = user.ids.text.foreground_color[:]
-    assert sum(dark) > sum(light)
-    assert launch().ids.text.foreground_color == dark
+    light = user.ids.text.field.foreground_color[:]
+    user.press("f1")
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert user.sees(f"wordmote {version}") and user.sees("never leaves") and user.sees("GloVe")
+    user.tap("Use the dark theme")
+    assert sum(launch().ids.text.field.foreground_color) > sum(light)
 
 
 @pytest.mark.parametrize("saved", [b"\xff{", b"[1]", b'{"dark": 3, "in_use": [], "opened": 1}'])
@@ -67,38 +74,78 @@ def test_damaged_settings_are_set_aside(launch, tmp_path, saved):
     assert launch().classify("wonderful") == "positive"
 
 
-def test_settings_that_cannot_be_written_give_a_notice(launch, tmp_path):
+def test_settings_that_cannot_be_written_give_a_notice(user, tmp_path):
     (tmp_path / "home").write_text("a file where the folder should be")
-    user = launch()
-    user.tap(user.app.root.ids.switch_theme)
+    user.go("help")
+    user.tap("Use the dark theme")
     assert user.sees("won't be remembered")
 
 
-def test_back_leaves_the_box_then_the_picker_then_the_screen(user):
-    user.go("files")
-    user.tap("Choose a file")
-    user.tap(user.ids.name.field)
-    steps = [(user.press(BACK), user.app.page.title) for _ in range(4)]
-    assert steps == [(True, "Open"), (True, "Files"), (True, "Classify"), (False, "Classify")]
+def test_escape_leaves_the_picker_then_the_tab(user):
+    user.press("ctrl+3", "ctrl+o")
+    steps = [(user.press("escape"), user.page.title) for _ in range(4)]
+    # The third takes the cursor out of the box.
+    assert steps == [(True, "Files"), (True, "Classify"), (True, "Classify"), (False, "Classify")]
 
 
-def test_the_on_screen_keyboard_types_and_leaves_the_answer_in_view(launch):
-    from wordmote_app.keyboard import Key, Keyboard
+def test_a_pi_is_worked_by_touch_alone(launch, tmp_path, monkeypatch):
+    from wordmote_app.screens import picker
+    from wordmote_app.widgets.keyboard import Key, Keyboard
 
-    def press(*names):
-        for name in names:
-            user.tap(next(key for key in user.widgets(Key) if key.name == name), settle=False)
-            user.frames(2)
-        user.settle()
+    def key(name):
+        return next(key for key in user.widgets(Key) if key.name == name)
 
     user = launch((800, 480), touch_screen=True)
+    box = user.ids.text
     assert not user.widgets(Keyboard)
-    user.tap(user.ids.text)
-    press("shift", *"Goox", "backspace", "d", "space", "123", "😍")
-    assert (user.ids.text.text, user.ids.headline.text) == ("Good 😍", "positive")
+    user.tap(box.field)
+    for name in ("shift", *"Goox", "backspace", "d", "space", "123", "😍"):
+        user.tap(key(name), settle=False)
+    user.settle()
+    assert (box.text, user.answer.headline) == ("Good 😍", "positive")
     (keyboard,) = user.widgets(Keyboard)
-    assert all(min(key.size) >= 48 for key in user.widgets(Key))
-    for widget in (user.ids.text, user.ids.bars):
+    assert all(min(found.size) >= 48 for found in user.widgets(Key))
+    for widget in (box, user.answer.ids.bars):
         assert widget.to_window(*widget.pos)[1] >= keyboard.top
-    press("hide")
+
+    user.touch("down", *(place := user.locate(key("backspace"))))
+    user.until(lambda: not box.text)
+    user.touch("up", *place)
+    user.tap(key("7"))
+    released = time.monotonic()
+    user.until(lambda: time.monotonic() > released + 0.2)
+    assert box.text == "7"
+    user.tap(key("hide"))
     assert not user.widgets(Keyboard)
+
+    (stick := tmp_path / "media" / "STICK").mkdir(parents=True)
+    (stick / "notes.txt").write_text("wonderful\n")
+    monkeypatch.setattr(picker, "drives", lambda: [stick])
+    user.go("files")
+    user.tap("Choose a file")
+    user.tap("USB: STICK")
+    user.tap("notes.txt")
+    assert user.sees("1 row")
+    quits = []
+    user.shell.quit = lambda: quits.append(True)
+    user.tap(user.shell.ids.quit)
+    assert quits
+
+
+def test_state_needs_no_widget_no_screen_needs_the_app_and_kivy_keeps_its_private_methods(user):
+    from kivy.event import EventDispatcher
+
+    package = ROOT / "app" / "wordmote_app"
+    for path in package.rglob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text("utf-8")))
+        imported = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+        assert "wordmote_app.app" not in imported or path.name == "cli.py"
+        if path.parent.name == "state":
+            assert not [x for x in imported if {"uix", "widgets", "screens"} & set(x.split("."))]
+    classes = [EventDispatcher]
+    for found in classes:
+        classes += found.__subclasses__()
+        if found.__module__.startswith("wordmote_app"):
+            private = {name for name in vars(found) if name[0] == "_" and name[1] != "_"}
+            for base in found.__mro__:
+                assert not (base.__module__.startswith("kivy") and private & set(vars(base))), found

@@ -1,122 +1,146 @@
-"""Classifies a file, charts its labels and saves the results."""
+"""Classifies a file, and sums it up: the count of each label, and the score if it has one."""
 
-from collections import Counter
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from kivy.clock import Clock
-from kivy.properties import NumericProperty, OptionProperty, StringProperty
+from kivy.properties import BooleanProperty, NumericProperty, StringProperty
 
+from wordmote_app.context import Context
 from wordmote_app.host import Document
-from wordmote_app.library import file_name
-from wordmote_app.settings import without_copy_folders
-from wordmote_app.tally import Tally
-from wordmote_app.widgets import Bar, Page, load_layout
-from wordmote_app.wording import brief, counted, percent
-from wordmote_app.worker import Worker
+from wordmote_app.screens.asking import ChoicePage, ask
+from wordmote_app.screens.browse import BrowsePage
+from wordmote_app.screens.page import Page
+from wordmote_app.state.job import Job
+from wordmote_app.state.sheet import SUFFIXES
+from wordmote_app.state.worksheet import Filter, Summary
+from wordmote_app.theme import tone_of
+from wordmote_app.widgets.parts import Bar, load_layout
+from wordmote_app.widgets.rows import Item
+from wordmote_app.wording import NO_ANSWER, brief, counted, percent, plain_message
 
-if TYPE_CHECKING:
-    from wordmote_app.app import WordmoteApp
-
-SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".gz", ".xlsx")
-CHARTED_LABELS = 10
-
-
-def chart(counts: Counter[str | None], most: int) -> list[Bar]:
-    """The commonest labels, then the other labels together, then the abstentions."""
-    labelled = [(label, count) for label, count in counts.most_common() if label is not None]
-    rows, rest = labelled[:most], labelled[most:]
-    longest = max((count for _, count in rows), default=1)
-    if rest:
-        rows.append((counted(len(rest), "other label"), sum(count for _, count in rest)))
-    if counts[None]:
-        rows.append(("No answer", counts[None]))
-    return [Bar(name, n / longest, f"{n:,}  ·  {percent(n / counts.total())}") for name, n in rows]
+CHARTED_LABELS = 6
 
 
-class FilesScreen(Page):
-    step = OptionProperty("start", options=["start", "running", "column", "done"])
+def chart(summary: Summary) -> list[Bar]:
+    """The commonest labels, the others together, and the abstentions, as shares of all the rows."""
+
+    def bar(name: str, count: int, tone: str, key: Filter | None) -> Bar:
+        share = count / summary.answered
+        return Bar(name, share, f"{count:,}  ·  {percent(share)}", tone, key=key)
+
+    labelled = [(label, n) for label, n in summary.counts.most_common() if label is not None]
+    bars = [bar(x, n, tone_of(x), Filter(label=x)) for x, n in labelled[:CHARTED_LABELS]]
+    if rest := [count for _, count in labelled[CHARTED_LABELS:]]:
+        bars.append(
+            bar(counted(len(rest), "other label"), min(sum(rest), summary.answered), "muted", None)
+        )
+    if summary.counts[None]:
+        bars.append(bar(NO_ANSWER, summary.counts[None], "muted", Filter(unlabelled=True)))
+    return bars
+
+
+class FilesPage(Page):
+    waits = True
     name = StringProperty()
+    form = StringProperty("csv")  # Of the results: a workbook gives a workbook.
     status = StringProperty()
     problem = StringProperty()
+    note = StringProperty()
     progress = NumericProperty()
-    uncharted = NumericProperty()
+    working = BooleanProperty(False)
+    unfinished = BooleanProperty(False)
+    has_rows = BooleanProperty(False)
+    # The names of the columns in use, if the file has more than one.
+    text_column = StringProperty()
+    label_column = StringProperty()
+    score = StringProperty()
+    score_note = StringProperty()
+    mistakes = NumericProperty()
 
-    def __init__(self, app: "WordmoteApp") -> None:
-        super().__init__()
-        self._app = app
-        self._runner, self._saver = Worker(self.cancel), Worker(app.notify)
-        self._tally: Tally | None = None
-        self._watch = Clock.create_trigger(self._show_progress, 0.2, interval=True)
-        self._waiting: Document | None = None
-        app.library.bind(classifier=self._start_waiting)
+    def __init__(self, context: Context) -> None:
+        self.context, navigator = context, context.navigator
+        self.job = Job(context.library, context.settings, navigator.notify, partial(ask, navigator))
+        super().__init__(context.library, self.job, title="Files", role="classifier")
+
+    def shortcuts(self) -> dict[str, Any]:
+        return {"o": self.choose, "s": self.save, "f": partial(self.browse, Filter())}
 
     def choose(self) -> None:
-        self._app.host.open_document(SUFFIXES, self.start)
+        self.context.host.open_document(SUFFIXES, self.start)
 
-    def start(self, document: Document, column: str | None = None) -> None:
-        self.cancel()
-        if (classifier := self._app.library.classifier) is None:
-            self._waiting = document
-            return
-        tally = self._tally = Tally(classifier, document, column)
-        self.name, self.step, self._charted = brief(document.name), "running", CHARTED_LABELS
-        self._show_progress()
-        self._watch()
-        folder = self._app.settings.copy_folder()
-        self._runner.submit(lambda: tally.run(folder), lambda _: self._finish(tally))
+    def start(self, document: Document) -> None:
+        self.context.saver.classified = [document]
+        self.form = "xlsx" if document.name.lower().endswith(".xlsx") else "csv"
+        self.job.open(document)
 
-    def use_column(self, column: str) -> None:
-        if self._tally:
-            self.start(self._tally.document, column)
-
-    def cancel(self, problem: str = "") -> None:
-        self._runner.cancel()
-        self._watch.cancel()
-        if self._tally:
-            self._tally.cancelled = True
-        self._tally, self.step, self.problem = None, "start", problem
-        self.ids.chart.show([])
-
-    def chart_more(self) -> None:
-        self._charted += 100
-        self._show_progress()
+    def browse(self, wanted: Filter | None) -> None:
+        """None leads to the list of all the labels."""
+        if self.job.worksheet:
+            self.job.select(wanted or Filter())
+            self.context.navigator.open(page := BrowsePage(self.context, self.job))
+            if wanted is None:
+                page.choose_label()
 
     def save(self) -> None:
-        if tally := self._tally:
-            name = f"{Path(tally.document.name).stem}-results.csv"
-            self._app.host.create_document(name, partial(self._write, tally))
+        if self.job.worksheet and self.job.document:
+            stem = Path(self.job.document.name).stem
+            self.context.saver.save(f"{stem}-results", f".{self.form}", self.job.writer(self.form))
 
-    def _write(self, tally: Tally, target: Document) -> None:
-        self._saver.submit(
-            lambda: tally.save(target), lambda name: self._app.notify(f"Saved {name}.")
-        )
-
-    def _start_waiting(self, *_: Any) -> None:
-        """A file may be shared with the app before its classifier has loaded."""
-        document, self._waiting = self._waiting, None
-        if document:
-            self.start(document)
-
-    def _show_progress(self, *_: Any) -> None:
-        if tally := self._tally:
-            counts, self.progress = tally.counts, tally.progress
-            self.status = (
-                f"{counted(counts.total(), 'row')}  ·  {brief(file_name(tally.classifier))}"
+    def choose_text_column(self) -> None:
+        job, document = self.job, self.job.document
+        if job.worksheet and document:
+            choices = [(Item(x.name, x.sample), x.value) for x in job.worksheet.sheet.choices]
+            self._ask(
+                "Which is the text?",
+                choices,
+                lambda value: job.open(document, job.reading._replace(column=value)),
             )
-            self.uncharted = max(len(counts.keys() - {None}) - self._charted, 0)
-            self.ids.chart.show(chart(counts, self._charted))
 
-    def _finish(self, tally: Tally) -> None:
-        self._watch.cancel()
-        self._show_progress()
-        self.ids.columns.selected, self.ids.columns.choices = (
-            tally.column or "",
-            tally.columns[:100],
-        )
-        self.problem = brief(without_copy_folders(tally.note), 400)
-        self.step = "column" if tally.column is None else "done"
+    def choose_label_column(self) -> None:
+        if self.job.worksheet:
+            columns = enumerate(self.job.worksheet.sheet.choices)
+            choices = [(Item("None"), None), *((Item(x.name, x.sample), i) for i, x in columns)]
+            self._ask("The right answers", choices, self.job.score_against)
+
+    def refresh(self) -> None:
+        job, library = self.job, self.context.library
+        job.keep_up()
+        summary, sheet = job.summary, job.worksheet and job.worksheet.sheet
+        self.name = brief(job.document.name, 100) if job.document else ""
+        self.problem = job.problem or (library.obstacle if sheet else "")
+        self.working, self.progress, self.has_rows = job.working, job.progress, bool(sheet)
+        self.unfinished = job.stopped and job.progress < 1
+        self.status, self.note, self.text_column = "Reading…", "", ""
+        self.ids.chart.show(chart(summary))
+        if job.worksheet and sheet:
+            self.status = counted(len(sheet.rows), "row")
+            if summary.answered < len(sheet.rows):
+                self.status = f"{summary.answered:,} of {self.status} answered"
+            elif job.working:
+                self.status += "  ·  applying what you taught"
+            self.note = brief(plain_message(" ".join(sheet.notes)), 400)
+            if len(sheet.columns) > 1:
+                column = job.worksheet.label_column
+                self.text_column = brief(sheet.choices[sheet.text_column].name, 22)
+                self.label_column = (
+                    "none" if column is None else brief(sheet.choices[column].name, 18)
+                )
+        self._show_score(summary)
+
+    def _show_score(self, summary: Summary) -> None:
+        right, self.mistakes = summary.scored - summary.mistakes, summary.mistakes
+        self.score = f"{percent(right / summary.scored)} right" if summary.scored else ""
+        notes = [f"{right:,} of {summary.scored:,} answers match the file's."] * bool(self.score)
+        if summary.taught:
+            notes.append(f"The score leaves out {counted(summary.taught, 'row')} that you taught.")
+        worksheet = self.job.worksheet
+        if summary.answered and not notes and worksheet and worksheet.label_column is not None:
+            notes.append(f"No score: “{self.label_column}” has none of this classifier's labels.")
+        self.score_note = " ".join(notes)
+
+    def _ask(self, title: str, choices: list[tuple[Item, Any]], chosen: Any) -> None:
+        self.context.navigator.open(ChoicePage(self.context.navigator, title, choices, chosen))
 
 
 load_layout(__file__)

@@ -1,117 +1,94 @@
-"""Looks up a word, works out a sum of words, or compares two phrases."""
+"""Looks up a word, works out a sum of words, or compares two sentences."""
 
-from dataclasses import dataclass
-from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 from kivy.clock import Clock
-from kivy.properties import BooleanProperty, ObjectProperty, StringProperty
+from kivy.properties import BooleanProperty, NumericProperty, ObjectProperty, StringProperty
 
-from wordmote import load_vectors
-from wordmote_app.widgets import Bar, Page, load_layout
-from wordmote_app.wording import brief, size
-from wordmote_app.worker import Worker
-
-if TYPE_CHECKING:
-    from wordmote_app.app import WordmoteApp
+from wordmote_app.context import Context
+from wordmote_app.screens.page import Page
+from wordmote_app.state.words import Finding, compare, find, nearest
+from wordmote_app.state.worker import Worker
+from wordmote_app.widgets.parts import Bar, load_layout
+from wordmote_app.wording import brief
 
 # What the boxes of each mode hold at first.
 OPENINGS = {
     "Look up": ("penguin", ""),
-    "Arithmetic": ("king - man + woman", ""),
-    "Compare": ("red wine", "merlot"),
+    "Add up": ("king - man + woman", ""),
+    "Compare": ("where is my parcel?", "my order has not arrived"),
 }
-NEIGHBOURS = 5
 
 
-@dataclass(frozen=True)
-class Finding:
-    """What a question comes to without a scan of the vocabulary."""
-
-    codes: str = ""
-    integer: str = ""
-    integer_note: str = ""
-    cosine: float = 0.0
-    reading: str = ""
-    share_read: float = 0.0
-
-
-def find(path: str, first: str, second: str | None) -> Finding:
-    # Opened afresh, so that the count of bytes is this question's own.
-    vectors = load_vectors(path)
-    vector = vectors.evaluate(first)
-    cosine = 0.0 if second is None else vectors.related(vector, vectors.evaluate(second))
-    codes = (vectors.codes(first) if first in vectors else None) or []
-    digits = str(Decimal(int(vector)))  # str(int) refuses more than 4,300 digits.
-    bundle = vectors.bundle
-    share = bundle.bytes_read / bundle.size
-    return Finding(
-        codes=" ".join(f"{code:0{len(str(max(codes)))}}" for code in codes),
-        integer=digits if len(digits) < 70 else f"{digits[:40]}…{digits[-20:]}",
-        integer_note=f"{len(digits):,} digits that hold all {vectors.dimensions:,} dimensions",
-        cosine=cosine,
-        reading=f"Read {size(bundle.bytes_read)} of {size(bundle.size)}",
-        share_read=share,
-    )
-
-
-class WordsScreen(Page):
+class WordsPage(Page):
+    waits = True
     mode = StringProperty()
     finding = ObjectProperty(Finding(), rebind=True)
     headline = StringProperty()
+    cosine = NumericProperty()
     problem = StringProperty()
     # The neighbours on show are those of an earlier question, and are dimmed.
     scanning = BooleanProperty(False)
 
-    def __init__(self, app: "WordmoteApp") -> None:
-        super().__init__()
-        self._library = app.library
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.library, title="Words")
+        self._library = context.library
         self._finder, self._scanner = Worker(self._clear), Worker(self._clear)
         self._texts = dict(OPENINGS)
-        self._fields = self.ids.first.field, self.ids.second.field
-        self._refresh = Clock.create_trigger(self._ask, -1)
-        for field in self._fields:
-            field.bind(text=self._refresh)
-        self._library.bind(vectors=self._refresh)
+        self._entries = self.ids.first, self.ids.second
+        self._ask = Clock.create_trigger(lambda _: self.refresh(), -1)
+        for entry in self._entries:
+            entry.bind(text=self._ask)
         self.ids.modes.choices = list(OPENINGS)
         self.switch("Look up")
 
+    def first_focus(self) -> Any:
+        return self.ids.first.field
+
     def switch(self, mode: str) -> None:
         if self.mode:
-            self._texts[self.mode] = self._fields[0].text, self._fields[1].text
-        self.mode = mode
-        self._fields[0].text, self._fields[1].text = self._texts[mode]
+            self._texts[self.mode] = self._entries[0].text, self._entries[1].text
+        self.mode, self.role = mode, "" if mode == "Compare" else "vectors"
+        self._entries[0].text, self._entries[1].text = self._texts[mode]
         self._clear()
-        self._refresh()
+        self._ask()
 
-    def _ask(self, *_: Any) -> None:
-        vectors, first = self._library.vectors, self._fields[0].text.strip()
-        second = self._fields[1].text.strip() if self.mode == "Compare" else None
-        if vectors is None or not first or second == "":
+    def look_up(self, word: str) -> None:
+        self.switch("Look up")
+        self.ids.first.text = brief(word, 100)
+
+    def refresh(self) -> None:
+        first, second = (entry.text.strip() for entry in self._entries)
+        asked = self.mode, self._library.in_use["vectors"], first, second
+        if not first or self.mode == "Compare" and not second:
             self._clear()
-            return
-        self._finder.submit(lambda: find(vectors.bundle.path, first, second), self._show_finding)
-        if second is None:
+        elif asked != self._asked and self.mode == "Compare":
+            self._finder.submit(partial(compare, first, second), self._show_likeness)
+        elif asked != self._asked:
             self.scanning = True
-            self._scanner.submit(lambda: vectors.nearest(first, NEIGHBOURS), self._show_nearest)
+            self._finder.submit(partial(find, asked[1], first), self._show_finding)
+            self._scanner.submit(partial(nearest, asked[1], first), self._show_nearest)
+        self._asked: object = asked
 
     def _clear(self, problem: str = "") -> None:
         self._finder.cancel()
         self._scanner.cancel()
         self.finding, self.headline, self.problem = Finding(), "", problem
-        self.scanning = False
+        self.scanning, self._asked = False, None
         self.ids.nearest.show([])
+
+    def _show_likeness(self, found: tuple[str, float]) -> None:
+        (self.headline, self.cosine), self.problem = found, ""
 
     def _show_finding(self, finding: Finding) -> None:
         self.finding, self.problem = finding, ""
-        if self.mode == "Compare":
-            self.headline = f"{finding.cosine:.2f}"
 
-    def _show_nearest(self, nearest: list[tuple[str, float]]) -> None:
+    def _show_nearest(self, found: list[tuple[str, float]]) -> None:
         self.scanning = False
-        if self.mode == "Arithmetic" and nearest:
-            self.headline = brief(nearest[0][0])
-        self.ids.nearest.show([Bar(word, cosine, f"{cosine:.2f}") for word, cosine in nearest])
+        if self.mode == "Add up" and found:
+            self.headline = brief(found[0][0])
+        self.ids.nearest.show([Bar(x, cosine, f"{cosine:.2f}", key=x) for x, cosine in found])
 
 
 load_layout(__file__)

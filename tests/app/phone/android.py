@@ -4,7 +4,7 @@ import os
 import threading
 from types import SimpleNamespace
 
-from jnius import ContentResolver, Intent
+from jnius import ContentResolver, Intent, WindowInsets
 
 listeners, started, calls = {}, [], []
 activity = SimpleNamespace(bind=listeners.update)
@@ -14,6 +14,10 @@ mActivity = SimpleNamespace(
     getIntent=lambda: Intent(Intent.ACTION_SEND, {Intent.EXTRA_TEXT: "a wonderful film"}),
     getResources=lambda: SimpleNamespace(getConfiguration=lambda: SimpleNamespace(uiMode=32 | 1)),
     startActivityForResult=lambda intent, request: started.append((intent, request)),
+    startActivity=lambda intent: started.append((intent, None)),
+    getWindow=lambda: SimpleNamespace(
+        getDecorView=lambda: SimpleNamespace(getRootWindowInsets=WindowInsets)
+    ),
     moveTaskToBack=lambda root: calls.append("moveTaskToBack"),
     changeKeyboard=lambda kind: calls.append("changeKeyboard"),
 )

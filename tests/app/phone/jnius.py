@@ -26,8 +26,17 @@ class Intent:
     def __init__(self, action, extras=(), flags=0, data=None):
         self.extras, self.categories = dict(extras), []
         self.getAction, self.getFlags, self.getData = lambda: action, lambda: flags, lambda: data
-        self.getCharSequenceExtra = self.getParcelableExtra = self.extras.get
+        self.getParcelableExtra = self.extras.get
         self.putExtras, self.addCategory = self.extras.update, self.categories.append
+
+    def getCharSequenceExtra(self, key):
+        """As pyjnius 1.7.0 does, this raises on half a surrogate pair."""
+        text = self.extras.get(key)
+        return text and text.encode("utf-16-le", "surrogatepass").decode("utf-16-le")
+
+    @staticmethod
+    def createChooser(target, title):
+        return target
 
     def setType(self, mime_type):
         self.type = mime_type
@@ -36,6 +45,13 @@ class Intent:
 class Uri:
     def __init__(self, path, name=None, scheme="content"):
         self.path, self.name, self.getScheme = path, name or Path(path).name, lambda: scheme
+        self.toString = lambda: f"{scheme}://provider/{path}/{name}"
+
+
+class WindowInsets:
+    def getInsets(self, kinds):
+        assert kinds == 7 | 128
+        return SimpleNamespace(left=0, top=24, right=0, bottom=16)
 
 
 class ContentResolver:
@@ -49,9 +65,10 @@ class ContentResolver:
         )
 
     def openFileDescriptor(self, uri, mode):
+        """Like Google Drive, it refuses "wt". Like local storage, it does not truncate for "w"."""
         try:
-            number = os.open(uri.path, {"r": os.O_RDONLY, "wt": os.O_WRONLY | os.O_TRUNC}[mode])
-        except OSError as error:
+            number = os.open(uri.path, {"r": os.O_RDONLY, "w": os.O_WRONLY}[mode])
+        except (OSError, KeyError) as error:
             raise JavaException("java.io.FileNotFoundException") from error
         return SimpleNamespace(getFd=lambda: number, close=lambda: os.close(number))
 
@@ -62,7 +79,11 @@ autoclass = {
     "android.content.res.Configuration": SimpleNamespace(
         UI_MODE_NIGHT_MASK=48, UI_MODE_NIGHT_YES=32
     ),
+    "android.os.Build$VERSION": SimpleNamespace(SDK_INT=36),
     "android.os.Bundle": Bundle,
+    "android.view.WindowInsets$Type": SimpleNamespace(
+        systemBars=lambda: 7, displayCutout=lambda: 128
+    ),
     "android.provider.OpenableColumns": SimpleNamespace(DISPLAY_NAME="_display_name"),
 }.__getitem__
 

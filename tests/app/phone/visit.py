@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import re
 import runpy
 import sys
 from pathlib import Path
@@ -12,7 +13,7 @@ from jnius import Intent, Uri
 
 documents, bundle = map(Path, sys.argv[1:])
 private = Path(os.environ["ANDROID_PRIVATE"])
-BACK, RESULT_OK, RESULT_CANCELED = 27, -1, 0
+RESULT_OK, RESULT_CANCELED = -1, 0
 
 
 def share(user, extras, flags=0):
@@ -32,56 +33,75 @@ def pick(user, button, action, uri):
 
 
 def shared_text(user):
-    assert user.ids.headline.text == "positive"
+    assert user.answer.headline == "positive"
     user.go("words")
     assert user.ids.nearest.children
-    share(user, {Intent.EXTRA_TEXT: "awful 😡"})
-    assert (user.ids.text.text, user.ids.headline.text) == ("awful 😡", "negative")
+    share(user, {Intent.EXTRA_TEXT: "awful 😡\ud83d"})
+    assert (user.ids.text.text, user.answer.headline) == ("awful 😡\ufffd", "negative")
     share(user, {Intent.EXTRA_TEXT: "old"}, Intent.FLAG_ACTIVITY_LAUNCHED_FROM_HISTORY)
     share(user, {})
-    assert user.ids.text.text == "awful 😡"
+    user.tap(user.answer.ids.share)
+    sent, _ = android.started.pop()
+    assert (sent.getAction(), sent.type) == (Intent.ACTION_SEND, "text/plain")
+    assert re.fullmatch(r"negative \(.* sure\)\n“awful 😡.”", sent.extras[Intent.EXTRA_TEXT])
 
 
 def keys(user):
     from kivy.core.window import Window
 
-    assert not user.app.field, "the keyboard came up unasked"
-    user.tap(user.ids.text)
+    assert not user.ids.text.field.focus, "the keyboard came up unasked"
+    frame = user.shell.ids.frame
+    assert (frame.y, frame.top) == (16, Window.height - 24), "the system's bars cover the app"
+    user.tap(user.ids.text.field)
     assert "changeKeyboard" in android.calls
     assert Window.softinput_mode == "below_target"
     user.go("files")
-    user.press(BACK)
-    assert (user.app.current, "moveTaskToBack" in android.calls) == ("classify", False)
-    user.press(BACK)
+    user.press("escape")
+    assert (user.navigator.tab, "moveTaskToBack" in android.calls) == ("classify", False)
+    user.press("escape")
     assert "moveTaskToBack" in android.calls
     assert user.app.dispatch("on_pause")
 
 
 def files(user):
     source, target = documents / "17", documents / "18"
-    source.write_text("text\nwonderful\nawful\n")
-    target.touch()
+    source.write_bytes(content := "text\nwonderful café, très agréable\nawful\n".encode("cp1252"))
+    target.write_text("longer than the results\n" * 50)
     share(user, {Intent.EXTRA_STREAM: Uri(source, scheme="file")})
-    assert user.app.current == "classify"
+    assert user.navigator.tab == "classify"
     share(user, {Intent.EXTRA_STREAM: Uri(source, "../../notes.csv")})
     assert user.sees("2 rows")
-    pick(user, "Open", Intent.ACTION_OPEN_DOCUMENT, None)
+    pick(user, user.ids.choose, Intent.ACTION_OPEN_DOCUMENT, None)
+    for name in ("../../notes.csv", "through another provider.csv"):
+        pick(user, "Save CSV", Intent.ACTION_CREATE_DOCUMENT, Uri(source, name))
+        assert user.sees("Save under another name") and source.read_bytes() == content
     intent = pick(user, "Save CSV", Intent.ACTION_CREATE_DOCUMENT, Uri(target))
     assert intent.extras == {Intent.EXTRA_TITLE: "notes-results.csv"}
-    assert "awful,negative" in target.read_text("utf-8-sig")
+    _, first, second = target.read_text("utf-8-sig").splitlines()
+    assert "café" in first and second.startswith("awful,negative")
     assert not list(private.rglob("*.csv"))
-    pick(user, "Open", Intent.ACTION_OPEN_DOCUMENT, Uri(documents / "gone.csv"))
+    pick(user, user.ids.choose, Intent.ACTION_OPEN_DOCUMENT, Uri(documents / "gone.csv"))
     assert user.sees("could not open gone.csv")
 
 
+def teaching(user):
+    import wordmote
+
+    user.go("teach")
+    pick(user, "Start from a", Intent.ACTION_OPEN_DOCUMENT, Uri(documents / "mail.xlsx"))
+    (target := documents / "19").touch()
+    pick(user, "Save .mote", Intent.ACTION_CREATE_DOCUMENT, Uri(target))
+    assert wordmote.load(target).classify("my parcel has not arrived").label == "delivery"
+
+
 def bundles(user):
-    user.go("bundles")
-    pick(user, "Open a .mote file", Intent.ACTION_OPEN_DOCUMENT, Uri(bundle))
-    pick(user, "Open a .mote file", Intent.ACTION_OPEN_DOCUMENT, Uri(documents / "17", bundle.name))
-    assert user.app.notice.startswith(f"{bundle.name} is damaged")
+    user.tap(user.shell.ids.chooser)
+    pick(user, "Open a .mote", Intent.ACTION_OPEN_DOCUMENT, Uri(documents / "17", bundle.name))
+    assert user.navigator.notice.startswith(f"{bundle.name} is damaged")
+    pick(user, "Open a .mote", Intent.ACTION_OPEN_DOCUMENT, Uri(bundle))
     user.stop()
     user = user.start((360, 640))
-    assert len(user.app.library.classifier.labels) == 150
+    assert len(user.library.judge.labels) == 150
     assert [path.stat().st_size for path in private.rglob("*.mote")] == [bundle.stat().st_size]
 
 
@@ -97,8 +117,8 @@ def scenario(user):
     mouse.start()
     assert theme.dark
     assert not any(map(importlib.util.find_spec, ["onnxruntime", "PIL", "wordmote_export"]))
-    assert user.app.library.classifier.backend == "numpy"
-    for step in (shared_text, keys, files, bundles):
+    assert user.library.judge.classifier.backend == "numpy"
+    for step in (shared_text, keys, files, teaching, bundles):
         step(user)
 
 

@@ -1,4 +1,4 @@
-"""The parts that the screens are made of. widgets.kv gives them their looks."""
+"""Text, buttons, cards and charts. parts.kv gives them their looks."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +10,7 @@ from kivy.properties import (
     BooleanProperty,
     ListProperty,
     NumericProperty,
+    ObjectProperty,
     StringProperty,
     VariableListProperty,
 )
@@ -17,7 +18,6 @@ from kivy.uix.behaviors import ButtonBehavior, FocusBehavior
 from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.gridlayout import GridLayout
 from kivy.uix.label import Label
-from kivy.uix.scrollview import ScrollView
 from kivy.uix.stacklayout import StackLayout
 from kivy.uix.widget import Widget
 
@@ -30,7 +30,7 @@ def load_layout(module_file: str) -> None:
 
 
 class Part(Widget):
-    """A widget that a Column leaves out while it is not `shown`."""
+    """A widget that a Column or a Row leaves out while it is not `shown`."""
 
     shown = BooleanProperty(True)
 
@@ -39,6 +39,7 @@ class Word(Part, Label):
     """Markup stays off, so whatever a text or a bundle holds stays text."""
 
     tone = StringProperty("ink")
+    strong = BooleanProperty(False)  # Bold, if the bold font has all its characters.
 
 
 class Surface(Part):
@@ -55,7 +56,7 @@ class Tappable(ButtonBehavior):
     keeps_focus = BooleanProperty(False)
 
     def on_press(self) -> None:
-        if self.keeps_focus:
+        if self.keeps_focus and self.last_touch and self.state == "down":
             FocusBehavior.ignored_touch.append(self.last_touch)
 
 
@@ -65,8 +66,8 @@ class Action(Tappable, Surface, BoxLayout):
     primary = BooleanProperty(False)
 
 
-class Column(Part, GridLayout):
-    """Stacks its children, as many of them as are shown."""
+class Arranged(Part):
+    """Holds as many of its children as are shown."""
 
     def on_kv_post(self, _: Any) -> None:
         self._members = self.children[::-1]
@@ -86,41 +87,52 @@ class Column(Part, GridLayout):
                 self.remove_widget(member)
 
 
-class Page(ScrollView):
-    """What fills the window under its title."""
+class Column(Arranged, GridLayout):
+    pass
 
-    title = StringProperty()
-    # The role of the bundle that the page works with, if it has one.
-    role = StringProperty()
+
+class Row(Arranged, BoxLayout):
+    pass
 
 
 class Bar(NamedTuple):
     name: str
-    share: float
+    share: float | None  # Of the whole width. None draws no bar.
     figure: str
+    tone: str = "accent"
+    icon: str = ""
+    note: str = ""
+    key: Any = None  # What a tap on it reports.
 
 
-class BarRow(BoxLayout):
-    name = StringProperty()
-    share = NumericProperty()
-    figure = StringProperty()
-    leading = BooleanProperty(False)
+class BarRow(Tappable, Row):
+    bar = ObjectProperty(Bar("", 0, ""), rebind=True)
 
 
 class Bars(Part, GridLayout):
-    """A bar chart whose first bar stands out. Rows are reused, as they change with each key."""
+    """A bar chart to tap. Rows are reused, as they change with each key."""
+
+    __events__ = ("on_choice",)
 
     def show(self, bars: Sequence[Bar]) -> None:
         while len(self.children) > len(bars):
             self.remove_widget(self.children[0])
         while len(self.children) < len(bars):
-            self.add_widget(BarRow(leading=not self.children))
+            self.add_widget(BarRow(on_release=lambda row: self.dispatch("on_choice", row.bar.key)))
         for row, bar in zip(reversed(self.children), bars, strict=True):
-            row.name, row.share, row.figure = brief(bar.name), max(bar.share, 0), bar.figure
+            row.bar = bar._replace(name=brief(bar.name, 200))
+
+    def on_choice(self, key: Any) -> None:
+        """Fired with the bar's key."""
 
 
-class Chip(Tappable, Surface, Word):
+class Pill(Surface, Word):
     chosen = BooleanProperty(False)
+    colour = StringProperty("accent")
+
+
+class Chip(Tappable, Pill):
+    pass
 
 
 class Chips(Part, StackLayout):
@@ -137,12 +149,17 @@ class Chips(Part, StackLayout):
             chip.bind(on_release=lambda _, choice=choice: self.dispatch("on_choice", choice))
             self.add_widget(chip)
 
-    on_selected = on_choices
+    def on_selected(self, *_: Any) -> None:
+        for chip, choice in zip(reversed(self.children), self.choices, strict=False):
+            chip.chosen = choice == self.selected
 
     def on_choice(self, choice: str) -> None:
         """Fired with the chip's whole text."""
 
 
-Factory.register("Field", module="wordmote_app.field")
 Factory.register("Tappable", cls=Tappable)
+# Layouts name these, and so load them.
+for module, names in {"field": "Entry TextBox", "rows": "Rows", "wordmap": "WordMap"}.items():
+    for name in names.split():
+        Factory.register(name, module=f"wordmote_app.widgets.{module}")
 load_layout(__file__)

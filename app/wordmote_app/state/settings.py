@@ -1,28 +1,22 @@
 """What the app remembers between runs: the theme, and paths of bundles. Never any text."""
 
 import json
-import re
 import shutil
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from wordmote import WordmoteError
 from wordmote.output import replacing
 
-_COPY_FOLDER = re.compile(r"\S*/copies/[0-9a-f]{32}/?")
-
-
-def without_copy_folders(message: str) -> str:
-    """Users know a copied document by its name alone."""
-    return _COPY_FOLDER.sub("", message)
-
 
 class Settings:
     def __init__(self, folder: Path, notify: Callable[[str], None]) -> None:
+        self.folder = folder
         self._file, self._copies, self._notify = folder / "settings.json", folder / "copies", notify
         self.dark: bool | None = None  # None follows the system.
-        self.in_use: dict[str, str] = {}  # A path for each role whose bundle is not built in.
+        self.in_use: dict[str, str] = {}  # A path for each role whose choice is not built in.
         self.opened: dict[str, str] = {}  # A role for each of the user's bundles.
         try:
             saved = json.loads(self._file.read_bytes())
@@ -46,6 +40,15 @@ class Settings:
     def copy_folder(self) -> Path:
         """An unused name for a folder, in case a document has to be copied to get a path."""
         return self._copies / uuid.uuid4().hex
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """Such a name, for a folder that is removed afterwards."""
+        folder = self.copy_folder()
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
     def remove_unused_copies(self) -> None:
         used = {Path(path).parent for path in self.opened}

@@ -1,0 +1,113 @@
+"""Pages that ask one thing: a name, or a choice from a list."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from kivy.properties import BooleanProperty, StringProperty
+
+from wordmote.tables import Choice, Question, Reading
+from wordmote_app.context import Context
+from wordmote_app.screens.page import Page
+from wordmote_app.state.lessons import spelling
+from wordmote_app.state.navigator import Navigator
+from wordmote_app.widgets.parts import load_layout
+from wordmote_app.widgets.rows import Item
+from wordmote_app.wording import NO_LABEL, brief, plain_message, quoted
+
+# A list of more than this gets a box that narrows it.
+FEW = 8
+QUESTIONS = {
+    "column": "Which is the text?",
+    "label_column": "Which is the label?",
+    "sheet": "Which sheet?",
+    "header": "Which row has names?",
+    "encoding": "Which looks right?",
+}
+
+
+class NamePage(Page):
+    hint = StringProperty()
+    asks = True
+
+    def __init__(
+        self, navigator: Navigator, title: str, hint: str, old: str, named: Callable[[str], None]
+    ) -> None:
+        self.navigator, self._named = navigator, named
+        super().__init__(title=title, hint=hint)
+        self.ids.name.text = old[:200]
+
+    def finish(self, name: str) -> None:
+        self.navigator.back()
+        self._named(" ".join(name.split()))
+
+
+class ChoicePage(Page):
+    question = StringProperty()
+    hint = StringProperty()
+    narrowable = BooleanProperty(False)
+
+    def __init__(
+        self,
+        navigator: Navigator,
+        title: str,
+        choices: Sequence[tuple[Item, Any]],
+        chosen: Callable[[Any], None],
+        question: str = "",
+    ) -> None:
+        self.navigator, self._choices, self._chosen = navigator, choices, chosen
+        super().__init__(title=title, question=question, hint="Find", narrowable=len(choices) > FEW)
+
+    def listed(self, typed: str) -> list[tuple[Item, Any]]:
+        return [pair for pair in self._choices if typed.casefold() in pair[0].title.casefold()]
+
+    def refresh(self) -> None:
+        self._listed = listed = self.listed(self.ids.find.text.strip())
+        self.ids.rows.show(len(listed), lambda index: listed[index][0], from_top=True)
+
+    def first_focus(self) -> Any:
+        return self.ids.find.field if self.narrowable else self.ids.rows.__self__
+
+    def finish(self, index: int) -> None:
+        if index < len(self._listed):
+            self.navigator.back()
+            self._chosen(self._listed[index][1])
+
+
+class LabelChoicePage(ChoicePage):
+    """Any of the classifier's labels, a new one, or with None, none of them."""
+
+    def __init__(
+        self, context: Context, likely: Sequence[str], chosen: Callable[[str | None], None]
+    ) -> None:
+        known = context.library.judge.labels
+        self._labels = list(dict.fromkeys([*(x for x in likely if x in known), *known]))
+        choices: list[tuple[Item, str | None]] = [(Item(label), label) for label in self._labels]
+        choices.insert(min(len(choices), 3), (Item(NO_LABEL, "It fits no label"), None))
+        super().__init__(context.navigator, "The right label", choices, chosen)
+        self.narrowable, self.hint = True, "Find a label, or name a new one"
+        self.ids.rows.lines = 2
+
+    def listed(self, typed: str) -> list[tuple[Item, Any]]:
+        found, label = super().listed(typed), spelling(typed, self._labels)
+        if label in self._labels:  # Enter takes the first.
+            found.sort(key=lambda pair: pair[1] != label)
+        elif typed and label.casefold() != NO_LABEL.casefold():
+            found.append((Item(f"New label {quoted(label)}", icon="add", tone="accent"), label))
+        return found
+
+
+def ask(
+    navigator: Navigator, question: Question, reading: Reading, again: Callable[[Reading], None]
+) -> None:
+    """Puts the table reader's question on screen, with a sample of each choice."""
+    title = QUESTIONS.get(question.setting, "Which is right?")
+    problem = brief(plain_message(question.problem), 300)
+    choices = [(Item(choice.name, choice.sample), choice) for choice in question.choices]
+
+    def chosen(choice: Choice) -> None:
+        again(reading.answered(question, choice))
+
+    navigator.open(ChoicePage(navigator, title, choices, chosen, problem))
+
+
+load_layout(__file__)

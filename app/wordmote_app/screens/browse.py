@@ -1,0 +1,142 @@
+"""A file's rows: the list, and one row with its explanation."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from kivy.clock import Clock
+from kivy.properties import BooleanProperty, NumericProperty, ObjectProperty, StringProperty
+
+from wordmote_app.context import Context
+from wordmote_app.screens.answer import correct, correct_from_list
+from wordmote_app.screens.asking import ChoicePage
+from wordmote_app.screens.page import Page
+from wordmote_app.state.job import Job
+from wordmote_app.state.judge import SHOWN_LABELS, Answer, offered
+from wordmote_app.state.worksheet import Filter
+from wordmote_app.theme import tone_of
+from wordmote_app.widgets.parts import load_layout
+from wordmote_app.widgets.rows import Item, Option
+from wordmote_app.wording import NO_ANSWER, brief, counted, percent
+
+PAUSE_SECONDS = 0.3  # In typing, before a search starts.
+SHOWN_CHARACTERS = 1500
+
+
+class BrowsePage(Page):
+    waits = teaches = True
+    filter = ObjectProperty(Filter(), rebind=True)
+    label = StringProperty()
+    scored = BooleanProperty(False)
+    searched = NumericProperty(1)
+    empty = StringProperty()
+
+    def __init__(self, context: Context, job: Job) -> None:
+        assert job.worksheet
+        self.context, self.job, self._worksheet = context, job, job.worksheet
+        self.search_soon = Clock.create_trigger(lambda _: self.search(), PAUSE_SECONDS)
+        super().__init__(context.library, job)
+
+    def refresh(self) -> None:
+        job = self.job
+        job.keep_up()
+        wanted, is_new = job.filter, job.filter != self.filter
+        if is_new and not self.ids.query.field.focus:
+            self.ids.query.text = wanted.query
+        self.filter, self.searched, self._rows = wanted, job.searched, job.rows
+        self.label = NO_ANSWER if wanted.unlabelled else brief(wanted.label or "All labels", 14)
+        self.scored = wanted.mistakes or job.summary.scored > 0
+        self.title = counted(len(job.rows), "row") if job.searched else "Rows"
+        self.empty = "No row matches." if job.searched == 1 else "Looking…"
+        self.ids.rows.show(len(job.rows), self._item, from_top=is_new)
+
+    def first_focus(self) -> Any:
+        return self.ids.rows.__self__
+
+    def shortcuts(self) -> dict[str, Any]:
+        return {"f": lambda: setattr(self.ids.query.field, "focus", True)}
+
+    def narrow(self, **changes: Any) -> None:
+        self.job.select(self.job.filter._replace(**changes))
+
+    def search(self) -> None:
+        if (query := self.ids.query.text.strip()) != self.job.filter.query:
+            self.narrow(query=query)
+
+    def choose_label(self) -> None:
+        navigator, counts = self.context.navigator, self.job.summary.counts
+        choices: list[tuple[Item, Any]] = [
+            (Item("All labels"), {"label": None, "unlabelled": False})
+        ]
+        for label, count in counts.most_common():
+            item = Item(NO_ANSWER if label is None else label, counted(count, "row"))
+            choices.append((item, {"label": label, "unlabelled": label is None}))
+        navigator.open(ChoicePage(navigator, "Show", choices, lambda x: self.narrow(**x)))
+
+    def open(self, place: int) -> None:
+        self.context.navigator.open(RowPage(self.context, self.job, self._rows, place))
+
+    def correct(self, place: int, label: str | None) -> None:
+        """None asks for the whole list of labels."""
+        row = self._rows[place]
+        text = self._worksheet.sheet.texts[row]
+        if answer := self._worksheet.answer(row, self.context.library.judge):
+            if label is None:
+                correct_from_list(self.context, text, answer)
+            else:
+                correct(self.context, text, answer, label)
+
+    def _item(self, place: int) -> Item:
+        row, worksheet = self._rows[place], self._worksheet
+        text, answer = worksheet.sheet.texts[row], worksheet.answer(row, self.context.library.judge)
+        facts = [f"Row {number:,}"] if (number := worksheet.sheet.numbers[row]) else []
+        if answer is None:
+            facts.append("not answered yet")
+        elif answer.taught:
+            facts.append("taught" if answer.labels else "taught: none of these")
+        else:
+            facts.append(f"{percent(answer.confidence)} sure" if answer.labels else "no answer")
+        if self.scored and (truth := worksheet.truth(row)):
+            facts.append(f"file: {truth}")
+        options = self._options(answer) if answer and text else ()
+        return Item(text or "(empty)", " · ".join(facts), options=options)
+
+    def _options(self, answer: Answer) -> tuple[Option, ...]:
+        labels = self.context.library.judge.labels
+        shown = offered(answer, labels, SHOWN_LABELS - 1)
+        options = [Option(x, x, x in answer.labels, tone_of(x)) for x in shown]
+        return (*options, Option("…")) if len(shown) < len(labels) else tuple(options)
+
+
+class RowPage(Page):
+    teaches = True
+    text = StringProperty()
+    facts = StringProperty()
+    fault = StringProperty()
+    place = NumericProperty()
+
+    def __init__(self, context: Context, job: Job, rows: Sequence[int], place: int) -> None:
+        assert job.worksheet
+        self.context, self._worksheet, self.rows = context, job.worksheet, rows
+        super().__init__(context.library, place=place)
+        self.ids.answer.attach(context)
+
+    def refresh(self) -> None:
+        row, sheet = self.rows[self.place], self._worksheet.sheet
+        text, fault = sheet.texts[row], sheet.faults.get(row)
+        self.title = f"Row {sheet.numbers[row]:,}" if sheet.numbers[row] else "An empty row"
+        self.text = brief(text, SHOWN_CHARACTERS) or "(empty)"
+        self.fault = Answer((), 0, reason=fault).sentence
+        cells = zip(sheet.choices, sheet.rows[row], strict=True)
+        others = [(c.name, x) for i, (c, x) in enumerate(cells) if x and i != sheet.text_column]
+        self.facts = "\n".join(f"{brief(name, 30)}: {brief(cell)}" for name, cell in others[:8])
+        self.ids.answer.show("" if fault else text)
+
+    def step(self, way: int) -> None:
+        self.place = min(max(self.place + way, 0), len(self.rows) - 1)
+        self.refresh()
+
+    def shortcuts(self) -> dict[str, Any]:
+        return {"c": self.ids.answer.copy}
+
+
+load_layout(__file__)

@@ -1,0 +1,1 @@
+"""What the app knows and does. Nothing here needs a window."""

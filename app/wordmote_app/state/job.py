@@ -1,0 +1,153 @@
+"""The file that is being worked through, from its reading to its saved results."""
+
+from collections.abc import Callable, Generator, Sequence
+from functools import partial
+from typing import BinaryIO
+
+from wordmote.spreadsheet import write_rows
+from wordmote.tables import Question, Reading
+from wordmote_app.host import Document
+from wordmote_app.state.changing import Changing
+from wordmote_app.state.library import Library
+from wordmote_app.state.settings import Settings
+from wordmote_app.state.sheet import Sheet, read_sheet
+from wordmote_app.state.worker import Worker
+from wordmote_app.state.worksheet import Filter, Summary, Worksheet
+
+Ask = Callable[[Question, Reading, Callable[[Reading], None]], None]
+
+
+class Job(Changing):
+    def __init__(
+        self, library: Library, settings: Settings, notify: Callable[[str], None], ask: Ask
+    ) -> None:
+        super().__init__()
+        self._library, self._settings, self._ask = library, settings, ask
+        self._runner = Worker(self._fail)
+        self._counter, self._selector = Worker(notify), Worker(notify)
+        self.close()
+
+    def close(self) -> None:
+        for worker in (self._runner, self._counter, self._selector):
+            worker.cancel()
+        self.document: Document | None = None
+        self.worksheet: Worksheet | None = None
+        self.summary, self.progress, self.problem = Summary(), 0.0, ""
+        self.working = self.stopped = False
+        self.filter, self.searched = Filter(), 1.0
+        self.rows: Sequence[int] = ()  # Those that pass the filter.
+        self._answering: object = None
+        self._counted: object = None
+        self._classifier_path = ""
+        self.changed()
+
+    def open(self, document: Document, reading: Reading | None = None) -> None:
+        self.close()
+        self.document, self.reading, self.working = document, reading or Reading(), True
+        asked = self.reading
+
+        def steps() -> Generator[tuple[Sheet | Question, float], None, None]:
+            try:
+                with self._settings.scratch() as folder:
+                    yield from read_sheet(document.local(folder), asked)
+            except Question as question:
+                yield question, 0.0
+
+        def finish(last: tuple[Sheet | Question, float]) -> None:
+            if isinstance(found := last[0], Question):
+                self.close()
+                self._ask(found, asked, partial(self.open, document))
+            else:
+                self.worksheet, self.working = Worksheet(found), False
+                self.keep_up()
+
+        self._runner.follow(steps(), lambda step: self._show_progress(step[1]), finish)
+
+    def keep_up(self) -> None:
+        """Brings the answers in line with the classifier, which may have learned, or be another."""
+        worksheet, judge = self.worksheet, self._library.judge
+        if worksheet is None:
+            return
+        if self._classifier_path != (path := self._library.in_use["classifier"]):
+            self._runner.cancel()
+            worksheet.forget_answers()
+            self._classifier_path, self._answering, self.summary = path, None, Summary()
+            self.working = self.stopped = False
+            self.select(Filter())
+        if judge.classifier and judge.classifier is not self._answering and not self.stopped:
+            self._answering, self.working = judge.classifier, True
+            self._runner.follow(worksheet.catch_up(judge.classifier), self._count, self._finish)
+        if judge is not self._counted:
+            self._count()
+
+    def stop(self) -> None:
+        """The rows that are done stay, to look through and to save."""
+        if self.worksheet is None:
+            self.close()
+        else:
+            self._runner.cancel()
+            self.stopped, self._answering = True, None
+            self._finish()
+
+    def resume(self) -> None:
+        self.stopped = False
+        self.keep_up()
+        self.changed()
+
+    def score_against(self, column: int | None) -> None:
+        if self.worksheet:
+            self.worksheet.label_column = column
+            self._count()
+
+    def select(self, wanted: Filter) -> None:
+        """The rows then hold still while they are corrected, until this is called again."""
+        if self.worksheet is None:
+            return
+
+        def show(step: tuple[Sequence[int], float]) -> None:
+            self.rows, self.searched = step
+            self.changed()
+
+        if wanted != self.filter:
+            self.rows, self.searched = (), 0.0
+        self.filter = wanted
+        self._selector.follow(self.worksheet.select(wanted, self._library.judge), show, show)
+        self.changed()
+
+    def writer(self, form: str) -> Callable[[BinaryIO], None]:
+        """Writes the results. Unless the work was stopped, it finishes them first."""
+        worksheet, judge, stopped = self.worksheet, self._library.judge, self.stopped
+        assert worksheet
+
+        def write(file: BinaryIO) -> None:
+            if judge.classifier and not stopped:
+                for _ in worksheet.catch_up(judge.classifier):
+                    pass
+            write_rows(file, worksheet.results(judge), form)
+
+        return write
+
+    def _show_progress(self, share: float) -> None:
+        self.progress = share
+        self.changed()
+
+    def _count(self, _: None = None) -> None:
+        def show(summary: Summary) -> None:
+            grew, self.summary = summary.answered > self.summary.answered, summary
+            if grew and any(self.filter[:-1]):
+                self.select(self.filter)
+            self.changed()
+
+        if worksheet := self.worksheet:
+            judge = self._counted = self._library.judge
+            self._counter.submit(partial(worksheet.summary, judge), show)
+            self._show_progress(worksheet.progress(judge.classifier))
+
+    def _finish(self, _: None = None) -> None:
+        self.working = False
+        self._count()
+
+    def _fail(self, problem: str) -> None:
+        self.stop()
+        self.problem = problem
+        self.changed()

@@ -1,0 +1,152 @@
+"""Answers: a classifier's, except for a text that the person has taught."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from wordmote import Classifier, Reason
+from wordmote.tables import Fault
+from wordmote_app.state.lessons import Labels, Lessons
+from wordmote_app.wording import NO_ANSWER, brief, named, percent, plain_message
+
+SENTIMENT_EXAMPLES = [
+    "a warm, funny and moving film",
+    "not bad at all",
+    "never again 😡",
+    "slow, but worth it",
+]
+SHOWN_LABELS = 3
+# The label comes from the whole text. Effects cost a run for each word, so they stop here.
+EXPLAINED_CHARACTERS = 1000
+
+
+class Answer(NamedTuple):
+    labels: Labels
+    confidence: float
+    likely: Labels = ()  # The likeliest few labels, best first.
+    reason: Reason | Fault | None = None
+    taught: bool = False
+
+    @property
+    def name(self) -> str:
+        return named(self.labels) if self.labels or self.taught else NO_ANSWER
+
+    @property
+    def sentence(self) -> str:
+        """Why there is no answer."""
+        subject = "This row " * isinstance(self.reason, Fault)
+        return plain_message(subject + self.reason.message) if self.reason else ""
+
+    def as_taught(self, labels: Labels) -> "Answer":
+        return Answer(labels, 1.0, tuple(dict.fromkeys(labels + self.likely)), taught=True)
+
+    def as_text(self, text: str) -> str:
+        """What is copied or shared."""
+        verdict = ", ".join(self.labels) or self.name
+        if self.reason:
+            verdict += f". {self.sentence}"
+        elif self.labels and not self.taught:
+            verdict += f" ({percent(self.confidence)} sure)"
+        return f"{verdict}\n“{brief(text, 500)}”"
+
+
+class Mark(NamedTuple):
+    word: str
+    strength: float = 0.0  # From -1, against the label, to 1, for it.
+    known: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Judge:
+    """A lesson counts at once for its own text, and for others once `classifier` has learned it."""
+
+    lessons: Lessons
+    classifier: Classifier | None = None
+    start: Classifier | None = None  # The one that the lessons correct.
+
+    @cached_property
+    def labels(self) -> Labels:
+        given = self.start.labels if self.start else []
+        return tuple(dict.fromkeys([*given, *self.lessons.labels]))
+
+    def owns(self, label: str) -> bool:
+        """Whether the person made this label, and so can rename it."""
+        return not self.start or label not in self.start.labels
+
+    def answer(self, text: str) -> tuple[Answer, dict[str, float]]:
+        """The answer, and every label's score."""
+        assert self.classifier
+        found = self.classifier.classify(text)
+        likely = tuple(label for label, _ in found.top(SHOWN_LABELS))
+        answer = Answer(tuple(found.labels), found.confidence, likely, found.reason)
+        taught = self.lessons.taught.get(text.strip())
+        return answer if taught is None else answer.as_taught(taught), found.scores
+
+    def marks(self, text: str) -> tuple[str, list[Mark]]:
+        """The likeliest label, and each word's pull on it."""
+        assert self.classifier
+        found = self.classifier.classify(text)
+        if not found.scores:
+            return "", [Mark(word, known=False) for word in found.unknown]
+        effects = self.classifier.explain(text, found)
+        strongest = max([1.0, *(abs(word.effect) for word in effects)])
+        marks = []
+        for word in effects:
+            shown = f"{word.word} → {word.read_as}" if word.read_as else word.word
+            marks.append(Mark(shown, word.effect / strongest, word.known))
+        return found.top(1)[0][0], marks
+
+    def after_tap(self, labels: Labels, tapped: str | None) -> Labels:
+        """What a tap on a label means. Where several can apply, it adds or removes one."""
+        if tapped is None:
+            return ()
+        if not (self.classifier and self.classifier.multi_label):
+            return (tapped,)
+        return tuple(x for x in labels if x != tapped) if tapped in labels else (*labels, tapped)
+
+
+def answers(classifier: Classifier, texts: list[str]) -> list[Answer]:
+    """Many texts' answers, with one copy of each tuple of labels."""
+    found, names = classifier.answer(texts), classifier.labels
+    ranks = np.argsort(-found.scores, axis=1)[:, :SHOWN_LABELS].tolist()
+    likely = cache(lambda *best: tuple(names[i] for i in best))
+    labels = cache(lambda *applying: applying)
+    return [
+        Answer(labels(*found.applying(i)), sure, likely(*best) if sure else (), reason)
+        for i, (best, sure, reason) in enumerate(
+            zip(ranks, found.confidences, found.reasons, strict=True)
+        )
+    ]
+
+
+def offered(answer: Answer, labels: Labels, most: int) -> Labels:
+    """The labels to show with an answer. A short list keeps its order, for a finger to rely on."""
+    if len(labels) <= SHOWN_LABELS:
+        return labels
+    ranked = dict.fromkeys(answer.labels + answer.likely + labels[:most])
+    return tuple(label for label in ranked if label in labels)[:most]
+
+
+def opening(text: str) -> str:
+    """As much of a text as is explained."""
+    if len(text) <= EXPLAINED_CHARACTERS:
+        return text
+    return text[:EXPLAINED_CHARACTERS].rsplit(" ", 1)[0]
+
+
+def suggestions(judge: Judge) -> list[str]:
+    """Texts to try. A bundle keeps none of its own, so its labels' names stand in for them."""
+    if judge.classifier is None:
+        return []
+    labels = judge.classifier.labels
+    if {"negative", "positive"} <= {label.lower() for label in labels}:
+        return SENTIMENT_EXAMPLES
+    if judge.start is None:
+        short = {e.labels: e.text for e in judge.lessons.examples if len(e.text) < 35}
+        return list(short.values())[:4]
+    names = [label.replace("_", " ") for label in labels[:: max(len(labels) // 40, 1)]]
+    found = judge.classifier.classify_many(names)
+    ranked = sorted(zip(names, found, strict=True), key=lambda pair: -pair[1].confidence)
+    return [name for name, answer in ranked if answer.label][:4]

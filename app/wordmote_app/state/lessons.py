@@ -1,0 +1,87 @@
+"""What a person has taught one classifier. Each change gives a new value, which makes undo easy."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from wordmote.examples import label_key
+
+Labels = tuple[str, ...]
+
+
+class Example(NamedTuple):
+    text: str
+    labels: Labels  # None at all means that the text fits none of the labels.
+
+
+@dataclass(frozen=True)
+class Lessons:
+    name: str
+    # The classifier that the examples correct, or None if they make one of their own.
+    start: str | None = None
+    labels: Labels = ()
+    examples: tuple[Example, ...] = ()
+
+    @cached_property
+    def taught(self) -> dict[str, Labels]:
+        """The labels of each text, unless two examples disagree over it."""
+        found = dict(self.examples)
+        for text in {text for text, labels in self.examples if found[text] != labels}:
+            del found[text]
+        return found
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        return Counter(label for example in self.examples for label in example.labels)
+
+    def under(self, label: str | None) -> list[Example]:
+        """A label's examples, newest first. None stands for those that fit no label."""
+        return [e for e in reversed(self.examples) if label in (e.labels or (None,))]
+
+    def with_label(self, label: str) -> "Lessons":
+        return replace(self, labels=_distinct([*self.labels, label]))
+
+    def with_label_renamed(self, old: str, new: str) -> "Lessons":
+        """Giving a label the name of another joins the two."""
+
+        def renamed(labels: Labels) -> Labels:
+            return _distinct(new if label == old else label for label in labels)
+
+        examples = (Example(text, renamed(labels)) for text, labels in self.examples)
+        return replace(self, labels=renamed(self.labels), examples=()).adding(examples)
+
+    def without_label(self, gone: str) -> "Lessons":
+        def rest(labels: Labels) -> Labels:
+            return tuple(label for label in labels if label != gone)
+
+        kept = (Example(text, rest(labels)) for text, labels in self.examples if labels != (gone,))
+        return replace(self, labels=rest(self.labels), examples=()).adding(kept)
+
+    def adding(self, examples: Iterable[Example]) -> "Lessons":
+        """Examples that disagree are all kept, so that the person can settle it."""
+        new = [Example(text.strip(), labels) for text, labels in examples if text.strip()]
+        return replace(
+            self,
+            labels=_distinct([*self.labels, *(label for e in new for label in e.labels)]),
+            examples=tuple(dict.fromkeys([*self.examples, *new])),
+        )
+
+    def teaching(self, example: Example) -> "Lessons":
+        """The example takes the place of whatever was said of its text before."""
+        others = tuple(e for e in self.examples if e.text != example.text.strip())
+        return replace(self, examples=others).adding([example])
+
+    def without(self, example: Example) -> "Lessons":
+        return replace(self, examples=tuple(e for e in self.examples if e != example))
+
+
+def spelling(typed: str, known: Iterable[str]) -> str:
+    """A label as it is already written, so that "Billing " does not become a second "billing"."""
+    typed = " ".join(typed.split())
+    return next((label for label in known if label_key(label) == label_key(typed)), typed)
+
+
+def _distinct(labels: Iterable[str]) -> Labels:
+    return tuple(dict.fromkeys(labels))

@@ -1,0 +1,227 @@
+"""The classifiers and word lists that can be chosen, and the two that are in use."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import wordmote
+from wordmote import BundleError, Classifier, WordmoteError
+from wordmote.bundle import Bundle, shipped
+from wordmote_app.host import Document, LocalFile
+from wordmote_app.state.changing import Changing
+from wordmote_app.state.judge import Judge
+from wordmote_app.state.lessons import Example, Lessons
+from wordmote_app.state.settings import Settings
+from wordmote_app.state.store import Store
+from wordmote_app.state.training import Doubt, Review, lacks, train
+from wordmote_app.state.worker import Worker
+from wordmote_app.wording import counted, plain_message
+
+BUILT_IN = {"classifier": shipped("sentiment.mote"), "vectors": shipped("glove.mote")}
+NAMES = {BUILT_IN["classifier"]: "Sentiment", BUILT_IN["vectors"]: "English words"}
+# Lessons name the built-in classifier so, because its path changes with the installation.
+SENTIMENT = "sentiment"
+# From this many examples on, what is learned is kept, so that the next start need not wait for it.
+SLOW = 300
+
+
+class Choice(NamedTuple):
+    path: str  # Of a bundle, or of the lessons that make a classifier of one's own.
+    name: str
+    note: str
+
+
+def role_of(path: str | Path) -> str:
+    """Checks a bundle whole, and says what it is for."""
+    return "classifier" if "labels" in wordmote.describe(path) else "vectors"
+
+
+class Library(Changing):
+    def __init__(self, settings: Settings, backend: str, notify: Callable[[str], None]) -> None:
+        super().__init__()
+        self._settings, self._backend, self._notify = settings, backend, notify
+        self._learner, self._opener = Worker(self._fail), Worker(notify, dutiful=True)
+        self.store = Store(settings.folder / "taught")
+        self.taught: dict[Path, Lessons] = {}
+        self.in_use = dict(BUILT_IN)
+        self.judge, self.review = Judge(Lessons("")), Review()
+        self.busy = True  # The classifier is being opened, or has lessons still to learn.
+        self.problem, self._reviewed = "", True
+
+    @property
+    def obstacle(self) -> str:
+        """Why there is no classifier to answer, if there is none."""
+        if self.judge.classifier:
+            return ""
+        if self.busy:
+            return "Learning from your examples…" if self.judge.lessons.examples else ""
+        return self.problem or f"This classifier is not ready. {lacks(self.judge.lessons)}"
+
+    def ensure_review(self) -> None:
+        if not self._reviewed:
+            self._learn()
+
+    def doubts(self) -> list[tuple[Example, Doubt]]:
+        """The examples that look wrong, and why. One that has since been changed is left out."""
+        present = set(self.judge.lessons.examples) if self.review.doubts else ()
+        return [pair for pair in self.review.doubts.items() if pair[0] in present]
+
+    def start(self, asked: str | None = None) -> None:
+        def begin(found: tuple[dict[Path, Lessons], list[str]]) -> None:
+            self.taught, problems = found
+            for role in BUILT_IN:
+                self._restore(role)
+            if problems:
+                self._notify(problems[0])
+
+        self._opener.submit(self.store.read_all, begin)
+        if asked:
+            self.open(LocalFile(Path(asked)))
+
+    def open(self, document: Document, then: Callable[[str], None] = lambda role: None) -> None:
+        """A file takes over only once it has been checked, so a bad one changes nothing."""
+
+        def adopt(found: tuple[str, str]) -> None:
+            path, role = found
+            if path not in NAMES:
+                self._settings.opened[path] = role
+            self.use(path, role)
+            then(role)
+
+        def inspect() -> tuple[str, str]:
+            path = str(document.local(self._settings.copy_folder()))
+            return path, role_of(path)
+
+        self._opener.submit(inspect, adopt)
+
+    def use(self, path: str, role: str = "classifier") -> None:
+        self._settings.in_use[role] = path
+        if path == BUILT_IN[role]:
+            del self._settings.in_use[role]
+        self._settings.save()
+        self._take(path, role)
+
+    def forget(self, path: str) -> None:
+        """Takes a bundle off the list. The user's file stays where it is."""
+        if self.lessons_file(path) in self.taught:
+            self._notify("It has corrections of yours. Choose it, and delete them in Teach first.")
+            return
+        self._settings.opened.pop(path, None)
+        for role, built_in in BUILT_IN.items():
+            if path in (self.in_use[role], self._settings.in_use.get(role)):
+                self.use(built_in, role)
+        self._settings.save()
+        self.changed()
+
+    def choices(self, role: str) -> list[Choice]:
+        """A classifier's file holds word vectors too, so it can take either role."""
+        roles = {path: own for own, path in BUILT_IN.items()} | self._settings.opened
+        roles |= {_bundle(x) or str(file): "classifier" for file, x in self.taught.items()}
+        paths = [path for path, own in roles.items() if role in (own, "vectors")]
+        if role == "vectors":
+            paths = [path for path in paths if Path(path) not in self.taught]
+        paths.sort(key=lambda path: roles[path] != role)
+        return [Choice(path, self.lessons_of(path).name, self._note(path)) for path in paths]
+
+    def can_forget(self, path: str) -> bool:
+        return path in self._settings.opened
+
+    def lessons_file(self, path: str) -> Path:
+        own = Path(path).parent == self.store.folder and path.endswith(".json")
+        return Path(path) if own else self.store.path_for(_start(path))
+
+    def lessons_of(self, path: str) -> Lessons:
+        blank = Lessons(NAMES.get(path, Path(path).stem), _start(path))
+        return self.taught.get(self.lessons_file(path), blank)
+
+    def inputs(self) -> list[Document]:
+        """The files that answers come from, which no output may replace."""
+        return [LocalFile(path) for path in [*map(Path, self.in_use.values()), *self.taught]]
+
+    def adopt(self, file: Path, lessons: Lessons | None) -> None:
+        """Takes up lessons that have been written, or with None, deleted."""
+        if lessons is None:
+            self.taught.pop(file, None)
+        else:
+            self.taught[file] = lessons
+        path = self.in_use["classifier"]
+        if lessons is None and path == str(file):
+            self.use(BUILT_IN["classifier"])
+        elif file == self.lessons_file(path):
+            self.judge = Judge(self.lessons_of(path), self.judge.classifier, self.judge.start)
+            self._learn()
+        else:
+            self.changed()
+
+    def _restore(self, role: str) -> None:
+        """The choice is kept even if its file is missing: its card or disk may come back."""
+        path = self._settings.in_use.get(role, BUILT_IN[role])
+        if not (Path(path) in self.taught if path.endswith(".json") else Path(path).exists()):
+            self._notify(f"{Path(path).name} can't be opened, so the built-in one is in use.")
+            path = BUILT_IN[role]
+        self._take(path, role)
+
+    def _take(self, path: str, role: str) -> None:
+        self.in_use[role] = path
+        if role == "classifier":
+            # Learning can't be interrupted, and the new choice should not wait for it.
+            self._learner.cancel()
+            self._learner = Worker(self._fail)
+            self.judge, self.review = Judge(self.lessons_of(path)), Review()
+            self._learn(in_haste=True)
+        else:
+            self.changed()
+
+    def _learn(self, in_haste: bool = False) -> None:
+        self.busy, self.problem, self._reviewed = True, "", True
+        file = self.lessons_file(self.in_use["classifier"])
+        self._learner.submit(partial(self._trained, self.judge, file, in_haste), self._finish)
+        self.changed()
+
+    def _trained(self, judge: Judge, file: Path, in_haste: bool) -> tuple[Judge, Review | None]:
+        """In haste, the classifier that was learned last time will do, though it has no review."""
+        lessons, start = judge.lessons, judge.start
+        if start is None and (path := _bundle(lessons)):
+            start = wordmote.load(path, self._backend)
+        kept = self.store.learned(file, lessons, start) if len(lessons.examples) >= SLOW else None
+        if in_haste and kept:
+            with suppress(BundleError):
+                (bundle := Bundle(kept)).verify()
+                return Judge(lessons, Classifier(bundle, self._backend), start), None
+        classifier, review = train(lessons, start)
+        if classifier and classifier is not start:
+            if kept:
+                with suppress(WordmoteError):  # It only saves time.
+                    classifier.save(kept)
+                    if self.store.read(file) != lessons:  # They changed, or went, meanwhile.
+                        kept.unlink(missing_ok=True)
+            classifier = Classifier(classifier.bundle, self._backend)
+        return Judge(lessons, classifier, start), review
+
+    def _finish(self, found: tuple[Judge, Review | None]) -> None:
+        self.judge, review = found
+        self.review, self._reviewed, self.busy = review or Review(), review is not None, False
+        self.changed()
+
+    def _fail(self, problem: str) -> None:
+        self.busy, self.problem = False, problem
+        self._notify(problem)
+        self.changed()
+
+    def _note(self, path: str) -> str:
+        lessons = self.lessons_of(path)
+        count = len(lessons.examples)
+        if lessons.start is None:
+            return f"Yours · {counted(len(lessons.labels), 'label')} · {counted(count, 'example')}"
+        place = "Built in" if path in NAMES else plain_message(path)
+        return f"{counted(count, 'correction')} · {place}" if count else place
+
+
+def _start(path: str) -> str:
+    return SENTIMENT if path == BUILT_IN["classifier"] else path
+
+
+def _bundle(lessons: Lessons) -> str | None:
+    return BUILT_IN["classifier"] if lessons.start == SENTIMENT else lessons.start

@@ -1,0 +1,119 @@
+"""Reads a person's table: whole, to work through, or as examples to learn from."""
+
+import json
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wordmote import InputError, LimitError, examples, tables
+from wordmote.tables import Choice, Fault, Question, Reading
+from wordmote_app.state.lessons import Example, Lessons, spelling
+from wordmote_app.state.training import OUT_OF_SCOPE
+
+SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".gz", ".xlsx")
+# The rows are held in memory. The command streams a file of any size.
+ROWS, CHARACTERS = 1_000_000, 200_000_000
+
+
+@dataclass(eq=False)
+class Sheet:
+    columns: list[str]
+    choices: list[Choice]  # Each column, with a sample.
+    text_column: int
+    label_column: int | None  # The one that looks as if it holds the right answers.
+    # Tuples, which the garbage collector need not visit while the window waits.
+    rows: list[tuple[str, ...]] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)  # As a spreadsheet shows them.
+    faults: dict[int, Fault] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def read_sheet(path: Path, reading: Reading) -> Iterator[tuple[Sheet, float]]:
+    """Yields the sheet as it grows, and the share that has been read."""
+    wanted, size = tables.text_column(reading.column), 0
+    with _noting(path) as notes, tables.open_table(path, [wanted], reading) as table:
+        sheet = Sheet(table.columns, table.choices(), table.position(wanted), None)
+        with suppress(InputError):
+            sheet.label_column = table.position(tables.label_column())
+        yield sheet, 0.0
+        for rows, numbers, faults in table.batches():
+            size += sum(len(cell) + 1 for row in rows for cell in row)
+            if size > CHARACTERS or len(sheet.rows) + len(rows) > ROWS:
+                raise LimitError(
+                    f"{path.name} is too large for the app, which holds {ROWS:,} rows and "
+                    f"{CHARACTERS // 10**6} million characters. The command takes any size."
+                )
+            sheet.faults |= {len(sheet.rows) + i: fault for i, fault in faults.items()}
+            sheet.rows += map(tuple, rows)
+            sheet.texts += (row[sheet.text_column].strip() for row in rows)
+            sheet.numbers += numbers
+            yield sheet, table.progress or 0.0
+    sheet.notes = notes
+    for i, fault in list(sheet.faults.items())[:1]:
+        others = f" {len(sheet.faults) - 1:,} more can't be read." * (len(sheet.faults) > 1)
+        notes.append(f"Row {sheet.numbers[i]:,} {fault.message}{others}")
+
+
+def read_examples(
+    path: Path, reading: Reading, known: tuple[str, ...]
+) -> tuple[list[Example], list[str]]:
+    """The examples, with labels spelled as the `known` ones are, and notes on what was skipped."""
+    with _noting(path) as notes:
+        found = _with_one_label_or_several(path, reading)
+        notes += found.notes
+    try:
+        labels, _ = examples.label_set(found, least=1)
+    except InputError as error:
+        with tables.open_table(path, [tables.text_column(reading.column)], reading) as table:
+            raise Question(str(error), "label_column", table.choices()) from None
+    names = {x: spelling(x, known) for x in labels if examples.label_key(x) != OUT_OF_SCOPE}
+    rows = zip(found.texts, found.label_lists, strict=True)
+    return [
+        Example(text, tuple(names[x] for x in given if x in names)) for text, given in rows
+    ], notes
+
+
+def example_rows(lessons: Lessons) -> Iterator[list[str]]:
+    """A table that `read_examples`, and `wordmote learn`, read back."""
+    yield ["text", "label"]
+    several = any(len(labels) > 1 for _, labels in lessons.examples)
+    for text, labels in lessons.examples:
+        # A list, because a label's name may hold any separator.
+        listed = json.dumps(labels, ensure_ascii=False)
+        yield [text, listed if several else (*labels, OUT_OF_SCOPE)[0]]
+
+
+def _with_one_label_or_several(path: Path, reading: Reading) -> examples.Examples:
+    try:
+        return examples.read_examples(path, reading)
+    except Question:
+        raise
+    except InputError:
+        found = examples.read_examples(path, reading, multi_label=True)
+        if all(len(labels) < 2 for labels in found.label_lists):
+            raise
+        found.notes.append("Some rows have several labels, so an answer can have several too.")
+        return found
+
+
+@contextmanager
+def _noting(path: Path) -> Iterator[list[str]]:
+    """Gathers the reader's warnings, and has it call the file by its name alone."""
+
+    def short(message: object) -> str:
+        return str(message).replace(str(path), path.name)
+
+    notes: list[str] = []
+    try:
+        with warnings.catch_warnings(record=True) as raised:
+            warnings.simplefilter("always")
+            yield notes
+    except Question as question:
+        raise Question(short(question.problem), question.setting, question.choices) from None
+    except InputError as error:
+        raise InputError(short(error)) from None
+    notes += (str(w.message) for w in raised if w.category in (UnicodeWarning, UserWarning))
+    notes[:] = dict.fromkeys(map(short, notes))

@@ -1,0 +1,183 @@
+"""A sheet's answers: making them, counting them, picking rows by them, and writing them out."""
+
+from collections import Counter
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+import wordmote
+from wordmote import Classifier
+from wordmote.examples import label_key, split_labels
+from wordmote.spreadsheet import header
+from wordmote.view import ADDED_COLUMNS
+from wordmote_app.state.judge import Answer, Judge, answers
+from wordmote_app.state.lessons import Labels
+from wordmote_app.state.sheet import Sheet
+from wordmote_app.state.training import OUT_OF_SCOPE
+
+RUN = 512  # Rows that are answered, or read for their meaning, in one step.
+MATCHES = 200
+SEARCHED_CHARACTERS = 1000
+
+
+@dataclass(frozen=True)
+class Summary:
+    counts: Counter[str | None] = field(default_factory=Counter)  # None is for no label.
+    answered: int = 0
+    # Of the rows that have a right answer in the file, and were not taught.
+    scored: int = 0
+    mistakes: int = 0
+    taught: int = 0
+
+
+class Filter(NamedTuple):
+    label: str | None = None
+    unlabelled: bool = False
+    mistakes: bool = False
+    least_sure: bool = False
+    query: str = ""
+
+
+class Worksheet:
+    """Workers call its slow methods, while the UI thread asks for single rows."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self._runs = range(0, len(sheet.texts), RUN)
+        self._meanings: dict[int, np.ndarray[tuple[int, ...], np.dtype[np.int8]]] = {}
+        self.label_column = sheet.label_column
+        self.forget_answers()
+
+    def forget_answers(self) -> None:
+        # The answers, and the classifier that gave each run of them.
+        self._found: tuple[list[Answer | None], dict[int, Classifier]]
+        self._found = [None] * len(self.sheet.texts), {}
+
+    def progress(self, classifier: Classifier | None) -> float:
+        """The share of the rows that this classifier has answered."""
+        done = sum(given is classifier for given in list(self._found[1].values()))
+        return done / len(self._runs) if self._runs else 1.0
+
+    def catch_up(self, classifier: Classifier) -> Generator[None, None, None]:
+        """Answers, a run at a time, the rows with no answer, and then those with an old one."""
+        found, givers = self._found
+        for start in sorted(self._runs, key=givers.__contains__):
+            if givers.get(start) is not classifier:
+                run = answers(classifier, self.sheet.texts[start : start + RUN])
+                for i in self.sheet.faults.keys() & range(start, start + RUN):
+                    run[i - start] = Answer((), 0.0, reason=self.sheet.faults[i])
+                found[start : start + RUN], givers[start] = run, classifier
+                yield
+
+    def answer(self, row: int, judge: Judge) -> Answer | None:
+        found, taught = self._found[0][row], judge.lessons.taught.get(self.sheet.texts[row])
+        return found if found is None or taught is None else found.as_taught(taught)
+
+    def truth(self, row: int) -> str:
+        """What the file says that the answer is."""
+        return "" if self.label_column is None else self.sheet.rows[row][self.label_column].strip()
+
+    def summary(self, judge: Judge) -> Summary:
+        found = self._all(judge)
+        tuples = Counter(answer.labels for answer in found if answer)
+        counts = Counter[str | None]()
+        for labels, count in tuples.items():
+            counts.update(dict.fromkeys(labels or [None], count))
+        marks = self._marks(found, judge)
+        fair = [right for row, right in marks.items() if not found[row].taught]  # type: ignore[union-attr]
+        return Summary(counts, tuples.total(), len(fair), fair.count(False), len(marks) - len(fair))
+
+    def select(
+        self, wanted: Filter, judge: Judge
+    ) -> Generator[tuple[Sequence[int], float], None, None]:
+        """Yields the rows that are wanted, and for a search, the share that has been searched."""
+        rows: Sequence[int] = range(len(self.sheet.texts))
+        found = self._all(judge) if any(wanted[:-1]) else []
+        if wanted.mistakes:
+            marks = self._marks(found, judge).items()
+            rows = [i for i, right in marks if not (right or (a := found[i]) and a.taught)]
+        if wanted.label is not None:
+            rows = [i for i in rows if (a := found[i]) and wanted.label in a.labels]
+        if wanted.unlabelled:
+            rows = [i for i in rows if (a := found[i]) and not a.labels]
+        searches = self._search(wanted.query, rows) if wanted.query else [(rows, 1.0)]
+        for matches, share in searches:
+            if wanted.least_sure:
+                # A row that can't be read has no confidence, and nothing in it to judge.
+                sure = np.array(
+                    [(a := found[i]) and a.confidence or 2 for i in matches], np.float32
+                )
+                matches = np.array(matches, np.intp)[sure.argsort(kind="stable")].tolist()
+            yield matches, share
+
+    def results(self, judge: Judge) -> Iterator[list[str]]:
+        """Every row, in order, with its own cells and then its answer."""
+        yield header(self.sheet.columns, list(ADDED_COLUMNS))
+        for cells, answer in zip(self.sheet.rows, self._all(judge), strict=True):
+            if answer is None:
+                yield [*cells, "", "", "not classified"]
+            elif answer.taught:
+                yield [*cells, "|".join(answer.labels), "", "taught"]
+            else:
+                sure = f"{answer.confidence:.4f}" if answer.confidence else ""
+                yield [*cells, "|".join(answer.labels), sure, answer.reason or ""]
+
+    def _all(self, judge: Judge) -> list[Answer | None]:
+        found, taught = self._found[0].copy(), judge.lessons.taught
+        for row, text in enumerate(self.sheet.texts if taught else ()):
+            if text in taught and (answer := found[row]):
+                found[row] = answer.as_taught(taught[text])
+        return found
+
+    def _marks(self, found: list[Answer | None], judge: Judge) -> dict[int, bool]:
+        """Whether each row is right. A column of other things than these labels scores nothing."""
+        if (column := self.label_column) is None:
+            return {}
+        cells = [row[column] for row in self.sheet.rows]
+        known = set(map(label_key, judge.labels))
+        if not any(_keys(cell, known) & known for cell in set(cells)):
+            return {}
+        right = cache(lambda cell, labels: is_right(cell, labels, known))
+        pairs = enumerate(zip(cells, found, strict=True))
+        return {
+            i: right(cell, a.labels)
+            for i, (cell, a) in pairs
+            if a and cell.strip() and i not in self.sheet.faults
+        }
+
+    def _search(self, query: str, rows: Sequence[int]) -> Iterator[tuple[list[int], float]]:
+        """The best matches so far. Rows that hold the very words come first, and at once."""
+        texts, words = self.sheet.texts, query.casefold()
+        among = np.array(rows, np.intp)
+        scores = np.array([2.0 * (words in text.casefold()) for text in texts], np.float32)
+        meaning = wordmote.encode([query])[0] / np.float32(127)
+
+        def best() -> list[int]:
+            found = among[scores[among] > 0]
+            kept = max(MATCHES, int((scores[found] > 1).sum()))
+            if len(found) > kept:
+                found = found[np.argpartition(-scores[found], kept)[:kept]]
+            return found[np.argsort(-scores[found], kind="stable")].tolist()
+
+        for done, start in enumerate(self._runs if meaning.any() else ()):
+            if start not in self._meanings:
+                yield best(), done / len(self._runs)
+                run = [text[:SEARCHED_CHARACTERS] for text in texts[start : start + RUN]]
+                self._meanings[start] = np.rint(wordmote.encode(run) * 127).astype(np.int8)
+            vectors = self._meanings[start].astype(np.float32)
+            scores[start : start + RUN] += np.einsum("ij,j->i", vectors, meaning)
+        yield best(), 1.0
+
+
+def is_right(cell: str, labels: Labels, known: set[str]) -> bool:
+    """No answer is right for a row whose label is "none of these"."""
+    return _keys(cell, known) == set(map(label_key, labels))
+
+
+def _keys(cell: str, known: set[str]) -> set[str]:
+    """A comma may be part of a label's name, or stand between two."""
+    parts = [cell] if label_key(cell) in known else split_labels(cell)
+    return set(map(label_key, parts)) - {OUT_OF_SCOPE}

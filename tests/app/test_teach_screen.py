@@ -1,0 +1,127 @@
+import csv
+
+import pytest
+
+from wordmote.cli import main
+
+
+@pytest.fixture
+def taught(launch, mail_file):
+    user = launch((360, 640))
+    user.go("teach")
+    user.tap("Start from a spreadsheet")
+    user.tap("mail.csv")
+    return user
+
+
+def examples(user):
+    return dict(user.library.judge.lessons.examples)
+
+
+def test_a_classifier_is_made_tried_and_saved_by_keys_alone(launch, mail, tmp_path, capsys):
+    user = launch()
+    user.press("ctrl+2")
+    user.reach("Make a classifier")
+    user.press("enter")
+    user.enter("My mail", "billing", "delivery")
+    assert user.sees("Not ready yet") and user.sees("Needs examples")
+    for label in ("billing", "delivery"):
+        user.reach(label)
+        user.press("enter")
+        user.enter(*mail[label])
+        user.press("escape")
+    user.press("ctrl+s", "enter")
+    assert user.navigator.notice == "Saved My-mail.mote."
+    assert main(["classify", "my parcel has not arrived", "--bundle", "My-mail.mote"]) == 0
+    assert capsys.readouterr().out.startswith("delivery")
+    user.press("ctrl+1")
+    user.type("they charged my card twice")
+    assert user.answer.headline == "billing"
+    assert launch().classify("where is my package") == "delivery"
+
+
+def test_a_spreadsheet_is_learned_and_a_wrong_row_is_put_right(taught, tmp_path):
+    assert taught.page.headline.endswith("% right")
+    text = "my parcel has not been delivered"
+    (tmp_path / "more.csv").write_text(f"a,b,c\n{text},LOGIN,x\nreset my login,login,y\n")
+    taught.pick("Add examples from", "more.csv")
+    while taught.page.title != "Teach":  # The reader's questions.
+        taught.tap({"Which row has names?": "a | b", "Which is the label?": "b"}[taught.page.title])
+    assert examples(taught)[text] == ("login",)
+    taught.tap(next(found for found in taught.texts() if found.endswith(" wrong")))
+    view = next(view for view in taught.rows() if view.item.title == text)
+    taught.tap(taught.find("delivery", view))
+    assert examples(taught)[text] == ("delivery",)
+    assert text not in taught.titles()
+
+
+def test_every_edit_can_be_undone(taught, launch):
+    before = taught.library.judge.lessons
+    taught.tap("login")
+    taught.tap("reset my password")
+    taught.fill(taught.ids.text, "reset my PIN")
+    taught.tap("Save")
+    taught.tap("I cannot log in")
+    taught.tap("Delete")
+    assert taught.titles()[0] == "reset my PIN" and taught.sees("4 examples")
+    taught.tap("Rename")
+    taught.fill(taught.ids.name, "account")
+    taught.tap("OK")
+    assert taught.library.judge.classifier.labels == ["account", "billing", "delivery"]
+    taught.tap("billing")
+    taught.tap("Delete")
+    assert taught.library.judge.classifier.labels == ["account", "delivery"]
+    taught.tap("Delete this classifier")
+    taught.tap(taught.rows()[1])
+    assert taught.shell.in_use == "Sentiment"
+    assert not list(taught.library.store.folder.iterdir())
+    for _ in range(5):
+        taught.tap(taught.shell.ids.undo)
+    assert taught.library.judge.lessons == launch().library.judge.lessons == before
+
+
+def test_examples_are_exported_but_not_over_their_source(taught, mail_file):
+    source = mail_file.read_text()
+    taught.pick("Export the examples", "mail.csv")
+    assert taught.sees("Save under another name") and not taught.sees("Replace")
+    taught.fill(taught.ids.name, "out")
+    taught.tap("Save")
+    with open("out.csv", encoding="utf-8-sig", newline="") as file:
+        assert list(csv.reader(file)) == list(csv.reader(source.splitlines()))
+    assert mail_file.read_text() == source
+
+
+def test_a_change_made_in_another_window_is_kept(taught):
+    (file,) = taught.library.store.folder.iterdir()
+    store = taught.library.store
+    store.write(file, store.read(file).with_label("elsewhere"))
+    taught.fill(taught.ids.label, "here")
+    taught.press("enter")
+    assert store.read(file).labels[-2:] == ("elsewhere", "here")
+
+
+def test_an_example_too_long_for_its_line_gets_a_larger_box(taught):
+    taught.tap("login")
+    taught.fill(taught.ids.text, letter := "Dear team, I cannot sign in. " * 10 + "Thanks")
+    taught.type("!")
+    taught.tap("Save")
+    assert examples(taught)[letter + "!"] == ("login",)
+    assert taught.sees("…") and not taught.ids.text.text
+
+
+def test_what_was_slow_to_learn_is_kept_until_it_changes(launch, mail_file, monkeypatch):
+    from wordmote_app.state import library
+
+    monkeypatch.setattr(library, "SLOW", 15)
+    user = launch()
+    user.go("teach")
+    user.pick("Start from a spreadsheet", mail_file)
+    with monkeypatch.context() as patch:
+        patch.setattr(library, "train", None)
+        user = launch()
+        assert user.classify("my parcel has not arrived") == "delivery"
+    user.go("teach")
+    assert user.page.headline.endswith("% right")
+    user.tap("login")
+    user.tap("Delete")
+    assert [path.suffix for path in user.library.store.folder.iterdir()] == [".json"]

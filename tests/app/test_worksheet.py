@@ -1,0 +1,136 @@
+"""A file's rows and answers. No window is needed."""
+
+import io
+
+import pytest
+
+import wordmote
+from wordmote.spreadsheet import write_rows
+from wordmote.tables import Question, Reading
+from wordmote_app.state import folders, sheet
+from wordmote_app.state.judge import Judge
+from wordmote_app.state.lessons import Example, Lessons
+from wordmote_app.state.worksheet import RUN, Filter, Worksheet
+
+REVIEWS = """id,text,label
+1,a wonderful film,Positive
+2,an awful film,positive
+3,,
+4,the soup was cold and disgusting,negative
+5,too,many,cells
+"""
+
+
+@pytest.fixture(scope="module")
+def judge():
+    return Judge(Lessons("Sentiment", "sentiment"), start := wordmote.load(), start)
+
+
+@pytest.fixture
+def opened(tmp_path):
+    def opened(content):
+        (path := tmp_path / "rows.csv").write_text(content)
+        *_, (found, _) = sheet.read_sheet(path, Reading())
+        return Worksheet(found)
+
+    return opened
+
+
+@pytest.fixture
+def reviews(opened, judge):
+    worksheet = opened(REVIEWS)
+    list(worksheet.catch_up(judge.classifier))
+    return worksheet
+
+
+def selected(worksheet, judge, **wanted):
+    *_, (rows, share) = worksheet.select(Filter(**wanted), judge)
+    assert share == 1
+    return list(rows)
+
+
+def teaching(judge, text, *labels):
+    return Judge(judge.lessons.teaching(Example(text, labels)), judge.classifier, judge.start)
+
+
+def test_rows_are_counted_filtered_and_put_least_sure_first(reviews, judge):
+    assert reviews.summary(judge).counts == {"positive": 1, "negative": 2, None: 2}
+    assert selected(reviews, judge, label="negative") == [1, 3]
+    assert selected(reviews, judge, unlabelled=True) == [2, 4]
+    *readable, _, _ = selected(reviews, judge, least_sure=True)
+    assert readable == sorted([0, 1, 3], key=lambda row: reviews.answer(row, judge).confidence)
+
+
+def test_the_score_leaves_out_rows_that_were_taught_or_cannot_be_read(reviews, judge):
+    summary = reviews.summary(judge)
+    assert (summary.scored, summary.mistakes) == (3, 1)
+    assert selected(reviews, judge, mistakes=True) == [1]
+    summary = reviews.summary(teaching(judge, "an awful film", "positive"))
+    assert (summary.scored, summary.mistakes, summary.taught) == (2, 0, 1)
+
+
+def test_a_column_of_other_labels_gives_no_score(opened, judge):
+    worksheet = opened("text,label\na wonderful film,films\ncold soup,food\n")
+    list(worksheet.catch_up(judge.classifier))
+    assert worksheet.summary(judge).scored == 0
+
+
+def test_a_search_finds_the_meaning_and_puts_the_very_words_first(reviews, judge):
+    assert selected(reviews, judge, query="tasteless meal at the restaurant")[0] == 3
+    assert selected(reviews, judge, query="AWFUL")[0] == 1
+    assert 0 not in selected(reviews, judge, query="film", label="negative")
+
+
+def test_every_row_is_written_in_order_with_its_answer_or_the_reason(reviews, judge):
+    header, *rows = reviews.results(teaching(judge, "an awful film", "neutral"))
+    assert header == ["id", "text", "label", "prediction", "confidence", "reason"]
+    assert [(row[0], row[3], row[5]) for row in rows] == [
+        ("1", "positive", ""),
+        ("2", "neutral", "taught"),
+        ("3", "", "empty"),
+        ("4", "negative", ""),
+        ("5", "", "too many cells"),
+    ]
+    assert reviews.sheet.notes[0].startswith("Row 6 has more cells")
+
+
+def test_unanswered_rows_keep_their_place_and_come_before_old_answers(opened, judge):
+    worksheet = opened("text\n" + "wonderful\n" * (RUN + 1))
+    next(worksheet.catch_up(judge.classifier))
+    assert [row[-1] for row in worksheet.results(judge)][-2:] == ["", "not classified"]
+    next(worksheet.catch_up(newer := wordmote.load()))
+    assert (worksheet.summary(judge).answered, worksheet.progress(newer)) == (RUN + 1, 0.5)
+
+
+def test_a_file_past_the_limit_is_refused(opened, monkeypatch):
+    monkeypatch.setattr(sheet, "ROWS", 3)
+    with pytest.raises(wordmote.InputError, match="too large for the app"):
+        opened(REVIEWS)
+
+
+@pytest.mark.parametrize("several", [(), ("billing", "late, or lost")])
+def test_exported_examples_are_read_back(tmp_path, several):
+    examples = [("a, b", ("billing",)), ('"c"\nd', ("login",)), ("é", ()), ("f", several)]
+    lessons = Lessons("x").adding(examples)
+    write_rows(file := io.BytesIO(), sheet.example_rows(lessons))
+    (path := tmp_path / "x.csv").write_bytes(file.getvalue())
+    assert sheet.read_examples(path, Reading(), ())[0] == examples
+
+
+def test_a_column_of_ids_as_labels_is_asked_about(tmp_path):
+    rows = "".join(f"this is text {i},{i},{'ab'[i % 2]}\n" for i in range(30))
+    (path := tmp_path / "x.csv").write_text(f"text,label,team\n{rows}")
+    with pytest.raises(Question) as asked:
+        sheet.read_examples(path, Reading(), ())
+    reading = Reading().answered(asked.value, asked.value.choices[2])
+    assert sheet.read_examples(path, reading, ("A",))[0][0].labels == ("A",)
+
+
+def test_sticks_are_told_from_other_mounts(tmp_path, monkeypatch):
+    monkeypatch.setattr(folders, "MOUNTS", tmp_path / "mounts")
+    folders.MOUNTS.write_text(
+        "/dev/mmcblk0p2 / ext4 rw 0 0\ntmpfs /mnt/ram tmpfs rw 0 0\n"
+        "/dev/sda1 /media/pi/CLÉ\\040USB vfat rw 0 0\n",
+        "utf-8",
+    )
+    assert list(map(str, folders.drives())) == ["/media/pi/CLÉ USB"]
