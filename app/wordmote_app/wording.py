@@ -21,7 +21,7 @@ def drawable(text: str) -> str:
 
 
 def can_be_bold(text: str) -> bool:
-    return BOLD_CHARACTERS.issuperset(text)
+    return BOLD_CHARACTERS.issuperset(text.replace("\n", ""))
 
 
 def brief(text: str, characters: int = 60) -> str:

@@ -45,7 +45,7 @@ def test_a_mistake_is_found_corrected_in_one_tap_and_saved(classified):
     classified.tap(classified.ids.mistakes)
     assert classified.titles()[0] == "awful"
     classified.tap(classified.find("positive", classified.rows()[0]))
-    assert classified.rows()[0].item.note == "Row 3 · taught · file: positive"
+    assert classified.rows()[0].item.note == "Row 3 · file: positive · taught"
     classified.go("files")
     assert classified.sees("leaves out 1 row that you taught")
     classified.tap("Save CSV")

@@ -89,14 +89,14 @@ class BrowsePage(Page):
         row, worksheet = self._rows[place], self._worksheet
         text, answer = worksheet.sheet.texts[row], worksheet.answer(row, self.context.library.judge)
         facts = [f"Row {number:,}"] if (number := worksheet.sheet.numbers[row]) else []
+        if self.scored and (truth := worksheet.truth(row)):
+            facts.append(f"file: {truth}")
         if answer is None:
             facts.append("not answered yet")
         elif answer.taught:
             facts.append("taught" if answer.labels else "taught: none of these")
         else:
             facts.append(f"{percent(answer.confidence)} sure" if answer.labels else "no answer")
-        if self.scored and (truth := worksheet.truth(row)):
-            facts.append(f"file: {truth}")
         options = self._options(answer) if answer and text else ()
         return Item(text or "(empty)", " · ".join(facts), options=options)
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from kivy.graphics import Color, InstructionGroup, Line
+from kivy.graphics import Color, InstructionGroup, SmoothLine
 from kivy.metrics import dp
 from kivy.uix.scrollview import ScrollView
 
@@ -19,7 +19,11 @@ class Focus:
     def __init__(self, root: Any) -> None:
         self._root = root
         self.widget: Any = None
-        self._colour, self._line, self._ring = Color(), Line(width=dp(1.3)), InstructionGroup()
+        self._colour, self._line, self._ring = (
+            Color(),
+            SmoothLine(width=dp(1.5)),
+            InstructionGroup(),
+        )
         self._ring.add(self._colour)
         self._ring.add(self._line)
 
@@ -92,4 +96,4 @@ class Focus:
     def _trace(self, *_: Any) -> None:
         x, y, (width, height) = self.widget.x, self.widget.y, self.widget.size
         self._colour.rgba = theme.colours["ink"]
-        self._line.rounded_rectangle = x - dp(2), y, width + dp(4), height, dp(12)
+        self._line.rounded_rectangle = x - dp(4), y, width + dp(8), height, dp(12)

@@ -12,14 +12,13 @@ from kivy.metrics import dp
 from kivy.properties import BooleanProperty, NumericProperty, ObjectProperty, StringProperty
 from kivy.uix.relativelayout import RelativeLayout
 
-from wordmote_app.theme import theme
 from wordmote_app.widgets.parts import Pill, Row, Surface, load_layout
 from wordmote_app.wording import brief
 
 # A list of more screens than this gets a handle to drag.
 LONG = 4
 NEW_VIEWS = 3
-_RULER = Label(font_name="text", font_size=theme.body)
+_ruler = lru_cache(partial(Label, font_name="text"))
 
 
 class Option(NamedTuple):
@@ -37,17 +36,17 @@ class Item(NamedTuple):
     options: tuple[Option, ...] = ()
 
 
-def _width(text: str, characters: int) -> int:
-    return _RULER.get_extents(text[:characters])[0]
+def _width(ruler: Label, text: str, characters: int) -> int:
+    return ruler.get_extents(text[:characters])[0]
 
 
 @lru_cache(maxsize=256)
-def clipped(text: str, width: float, lines: int, font_size: float) -> str:
+def clipped(text: str, width: float, lines: int, font_size: float, bold: bool = False) -> str:
     """As much as fits. Kivy can cut one line with an ellipsis, but not two."""
     rest, kept = brief(text, 300), list[str]()
-    room = 0.94 * width * theme.body / font_size  # Bold is a little wider.
+    ruler = _ruler(font_size=font_size, bold=bold)
     while lines > 1 and rest and len(kept) < lines:
-        fits = bisect(range(1, len(rest) + 1), room, key=partial(_width, rest))
+        fits = bisect(range(1, len(rest) + 1), width - 2, key=partial(_width, ruler, rest))
         if fits < len(rest) and len(kept) == lines - 1:
             return "\n".join([*kept, rest[: max(fits - 1, 0)].rstrip() + "…"])
         end = fits if fits == len(rest) else rest.rfind(" ", 0, fits + 1) + 1 or max(fits, 1)
