@@ -109,11 +109,16 @@ def make_examples(texts: Iterable[object], labels: Iterable[object]) -> Examples
 
 
 def label_set(
-    examples: Examples, out_of_scope: str | None = None, *, least: int = 2
+    examples: Examples,
+    out_of_scope: str | None = None,
+    *,
+    least: int = 2,
+    known: Sequence[str] = (),
 ) -> tuple[list[str], str | None]:
     """The labels to answer with, and the out-of-scope label as the rows spell it."""
     labels = sorted({label for row in examples.label_lists for label in row})
-    if len(labels) > 20 and len(labels) > 0.8 * len(examples.labels):
+    new = len(set(map(label_key, labels)) - set(map(label_key, known)))
+    if new > 20 and new > 0.8 * len(examples.labels):
         raise InputError(
             f"{len(examples.labels):,} rows have {len(labels):,} different labels, such as "
             f'"{labels[0][:40]}". Is that the right column? Name one with --label-column.'

@@ -10,7 +10,7 @@ import pytest
 import wordmote
 from wordmote import BundleError, InputError, Reason, writer
 from wordmote.cli import main
-from wordmote.learning import afresh, corrections, ridge, spelling
+from wordmote.learning import afresh, corrections, letters, ridge
 from wordmote.models import product
 
 DESK = {
@@ -96,12 +96,12 @@ def test_out_of_scope_rows_are_no_label():
     assert answers(learned, ["open another account", "open the gate"]) == [None, "door_open"]
 
 
-def test_a_saved_or_pickled_bundle_answers_alike_on_every_back_end(desk, tmp_path):
+@pytest.mark.parametrize("backend", ["numpy", "onnx", "tflite"])
+def test_a_saved_or_pickled_bundle_answers_alike(desk, backend, tmp_path):
     desk.save(path := tmp_path / "desk.mote")
     assert path.read_bytes() == bytes(wordmote.learn(TEXTS, LABELS).bundle.verify())
     assert wordmote.describe(path)["labels"] == list(DESK)
-    others = [wordmote.load(path, backend) for backend in ("numpy", "onnx", "tflite")]
-    for other in [*others, pickle.loads(pickle.dumps(desk))]:
+    for other in [wordmote.load(path, backend), pickle.loads(pickle.dumps(desk))]:
         assert scores(other, NEW) == pytest.approx(scores(desk, NEW), abs=1e-3)
 
 
@@ -162,6 +162,13 @@ def test_a_later_lesson_overrules_an_earlier_one(desk):
     assert answers(changed, ["start the radio", "play some jazz"]) == ["taxi", "music"]
 
 
+def test_one_correction_for_each_of_many_labels_is_no_column_of_ids():
+    names = [f"class {i}" for i in range(len(TEXTS))]
+    start = wordmote.learn(TEXTS + [f"{text} now" for text in TEXTS], names * 2)
+    taught = [f"{text} at once" for text in TEXTS]
+    assert answers(wordmote.learn(taught, names, start=start), taught) == names
+
+
 def test_many_rows_keep_a_bounded_number_of_anchors(queries, monkeypatch):
     exact = wordmote.learn(*queries)
     monkeypatch.setattr(afresh, "MOST_EXACT", 100)
@@ -208,7 +215,7 @@ def test_private_details_change_no_byte_and_no_word_is_stored():
         rows = [f"send Brzezinski a cab, {detail}" for detail in private]
         return wordmote.learn(TEXTS + rows, LABELS + ["taxi"] * len(rows)).bundle
 
-    one = bundle("4111 1111 1111 1111", "ann@example.org", "https://example.org/a", "@ann_b")
+    one = bundle("4111 1111 1111 1111", "ann@example.org", "example.org/a?b", "@ann_b")
     two = bundle("5500 0000 5555 5559", "bo.b@example.net", "www.example.com/secret", "@bob")
     assert bytes(one.verify()) == bytes(two.verify())
     packed = [one.read(f"taught.{name}") for name in ("anchors", "weights", "spellings")]
@@ -228,7 +235,7 @@ def test_grams_are_as_the_format_says():
             counts[(h >> 8) % 128] += 1 if h >> 31 else -1
         return np.sign(counts) * np.sqrt(abs(counts) / max(abs(counts).sum(), 1))
 
-    found = spelling.grams(["Café,  NOW", "", "打开 😀"], 128)
+    found = letters.grams(["Café,  NOW", "", "打开 😀"], 128)
     assert found == pytest.approx(np.array([*map(reference, ["café , now", "", "打开 😀"])]))
 
 

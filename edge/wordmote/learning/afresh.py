@@ -12,7 +12,7 @@ from ..manifest import TaughtFacts
 from ..models.encoder import Floats, Indices
 from ..pipeline import Pipeline
 from ..sentences import unit
-from . import calibration, ridge, spelling
+from . import calibration, letters, ridge
 from .head import SKETCH, Head
 from .lesson import Lesson, as_text
 from .rows import (
@@ -84,7 +84,7 @@ def learn(pipeline: Pipeline, lesson: Lesson, always_answer: bool) -> Taught:
 
 
 def _says_something(name: str) -> bool:
-    return sum(map(str.isalpha, name)) > 1 and spelling.masked(name) == name
+    return sum(map(str.isalpha, name)) > 1 and letters.masked(name) == name
 
 
 def _blank(size: int, lesson: Lesson, rows: int) -> Head:
@@ -113,7 +113,7 @@ def _ridge(mixture: float) -> float:
 def _mixture(head: Head, texts: list[str], points: Floats, targets: Floats) -> float:
     """How much spelling should count beside meaning, by a trial on some of the rows."""
     trial = spread(targets, TRIAL_ROWS)
-    grams = spelling.grams([texts[i] for i in trial.tolist()], head.facts.buckets)
+    grams = letters.grams([texts[i] for i in trial.tolist()], head.facts.buckets)
     kernel, overlap = kernel_of(head, points[trial]), ridge.times_transposed(grams, grams)
     losses = []
     for mixture in MIXTURES:
@@ -131,7 +131,7 @@ def _solve(
     weight = np.float32(mixture**0.5)
 
     def grams(rows: Indices) -> Floats:
-        found = spelling.grams([texts[i] for i in rows.tolist()], head.facts.buckets)
+        found = letters.grams([texts[i] for i in rows.tolist()], head.facts.buckets)
         return np.multiply(found, weight, out=found)
 
     chosen = spread(targets, len(texts) if len(texts) <= MOST_EXACT else ANCHORS)

@@ -22,7 +22,7 @@ from ..models.encoder import Floats, means
 from ..models.product import products
 from ..pipeline import Pipeline
 from ..sentences import known_share, unit
-from . import packing, spelling
+from . import letters, packing
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -54,7 +54,7 @@ def see(pipeline: Pipeline, batch: list[str], is_classifier: bool) -> Seen:
     lacked = np.zeros((len(batch), SKETCH), np.float32)
     if some := np.flatnonzero(known < 1).tolist():
         words = [" ".join(pipeline.tokeniser.unknown(batch[i])) for i in some]
-        lacked[some] = spelling.grams(words, SKETCH)
+        lacked[some] = letters.grams(words, SKETCH)
     if not is_classifier:
         return Seen(tokens.counts, known, lacked, outputs, outputs)
     rows, lengths = pipeline.features(tokens)
@@ -121,7 +121,7 @@ class Head:
 
     def run(self, pipeline: Pipeline, batch: list[str]) -> tuple[NDArray[Any], ...]:
         """Each text's counts of words, its logits, and whether it is like a taught text."""
-        texts = [spelling.masked(t) if len(t) <= limits.TEXT_CHARACTERS else "" for t in batch]
+        texts = [letters.masked(t) if len(t) <= limits.TEXT_CHARACTERS else "" for t in batch]
         seen = see(pipeline, texts, bool(self.facts.base))
         _, scores, nearest = self.scores(texts, seen)
         familiar = (nearest >= self.facts.familiar) & [bool(text.strip()) for text in texts]
@@ -132,7 +132,7 @@ class Head:
         dot, found = products()[0], []
         for at in range(0, len(texts), TEXTS_AT_ONCE):
             part = slice(at, at + TEXTS_AT_ONCE)
-            grams = spelling.grams(texts[part], self.facts.buckets)
+            grams = letters.grams(texts[part], self.facts.buckets)
             points = self._points(
                 seen.features[part], seen.known[part], sketch(grams, seen.lacked[part])
             )

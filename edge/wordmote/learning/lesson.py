@@ -10,7 +10,7 @@ import numpy as np
 from .. import limits
 from ..examples import Examples, label_key, label_set
 from ..models.encoder import Floats
-from . import spelling
+from . import letters
 
 
 class Lesson(NamedTuple):
@@ -31,7 +31,8 @@ def prepare(
     examples: Examples, out_of_scope: str | None, earlier: Sequence[str], multi_label: bool
 ) -> Lesson:
     """`earlier` labels keep their places and their spelling."""
-    named, out_of_scope = label_set(examples, out_of_scope, least=0 if earlier else 2 - multi_label)
+    least = 0 if earlier else 1 if multi_label else 2
+    named, out_of_scope = label_set(examples, out_of_scope, least=least, known=earlier)
     keys = {label_key(label): i for i, label in enumerate(earlier)}
     labels = [*earlier, *(label for label in named if label_key(label) not in keys)]
     limits.check("labels", len(labels), limits.LABELS)
@@ -43,7 +44,7 @@ def prepare(
     groups, texts = defaultdict[str, list[int]](list), []
     for i, text in enumerate(examples.texts):
         limits.check(f"characters in {examples.places[i]}", len(text), limits.TEXT_CHARACTERS)
-        group = groups[spelling.plain(text := spelling.masked(text))]
+        group = groups[letters.plain(text := letters.masked(text))]
         texts += [] if group else [text]
         group.append(i)
     targets, given = (
