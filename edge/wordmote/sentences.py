@@ -14,6 +14,7 @@ from .pipeline import Pipeline
 from .tokens import EXCUSED, KNOWN, UNKNOWN, Tokeniser
 
 ENGLISH = "english.mote"
+CUES = 2  # its last dimensions say whether a text is negated, and whether it is for or against
 
 
 @cache

@@ -89,6 +89,12 @@ def test_labels_that_cover_all_text_turn_nothing_away():
     assert answers(learned, ["an excellent museum", "an awful museum"]) == ["up", "down"]
 
 
+def test_one_broad_label_among_topics_does_not_cover_all_text(queries):
+    learned = wordmote.learn(*queries)
+    assert learned.report.turns_away
+    assert answers(learned, OFF_TOPIC) == [None] * 4
+
+
 def test_out_of_scope_rows_are_no_label():
     near = ["open a bank account", "open a savings account", "close my bank account"]
     learned = wordmote.learn(TEXTS + near, LABELS + ["Other"] * 3, out_of_scope="other")

@@ -11,7 +11,7 @@ import numpy as np
 from ..manifest import TaughtFacts
 from ..models.encoder import Floats, Indices
 from ..pipeline import Pipeline
-from ..sentences import unit
+from ..sentences import CUES, unit
 from . import calibration, letters, ridge
 from .head import SKETCH, Head
 from .lesson import Lesson, as_text
@@ -55,9 +55,9 @@ def learn(pipeline: Pipeline, lesson: Lesson, always_answer: bool) -> Taught:
     judged = (lesson.targets[:, sizes == 1].sum(1) == 0) | lesson.multi_label
     has_none = not lesson.multi_label and bool(sizes[-1])
     asked = not (always_answer or lesson.multi_label)
-    meanings = unit(points[:own, :-SKETCH])
-    covers_all = asked and not has_none and calibration.covers_all_text(meanings, lesson.targets)
-    if not (turns_away := asked and not covers_all):
+    subjects = unit(np.delete(points[:own], np.s_[-SKETCH - CUES : -SKETCH], 1))
+    topical = 1.0 if has_none or not asked else calibration.topicality(subjects, lesson.targets)
+    if not (turns_away := asked and topical > 0):
         texts = texts[: -len(everyday())]
         points, targets = points[: len(texts)], targets[: len(texts)]
     mixture = _mixture(head, texts[:own], points[:own], lesson.targets)
@@ -73,14 +73,16 @@ def learn(pipeline: Pipeline, lesson: Lesson, always_answer: bool) -> Taught:
         if turns_away:
             best = scores[:, :-1].max(1) - scores[:, -1]
             right = inside & (fair[:, :-1].argmax(1) == truth.argmax(1))
-            floor = calibration.floor(best[:own][judged][right], best[-len(everyday()) :])
+            floor = topical * calibration.floor(best[:own][judged][right], best[-len(everyday()) :])
         elif not has_none:
             floor = NEVER
     # If many rows are in words that the encoder lacks, such words are never a reason to abstain.
     familiar = -1.0 if (seen.known[:own] < 0.5).mean() >= 0.2 else FAMILIAR
     facts = head.facts._replace(sharpness=sharpness, floor=floor, familiar=familiar)
     head = replace(head, facts=facts)
-    return Taught(head, head.logits(scores[:own], seen.outputs), judged, [COVERS_ALL] * covers_all)
+    return Taught(
+        head, head.logits(scores[:own], seen.outputs), judged, [COVERS_ALL] * (not topical)
+    )
 
 
 def _says_something(name: str) -> bool:

@@ -12,9 +12,10 @@ MOST_ROWS = 3000  # more would change nothing
 # share of their usual score, and need be no higher than this share of everyday sentences score.
 MOST_LOST, SHARE_OF_USUAL, EVERYDAY_TURNED_AWAY = 0.028, 0.42, 0.97
 USUAL_SCORE, USUAL_ROWS = 0.6, 5  # what is assumed, and how many rows it is worth
-# Cosines of rows that have nothing in common and of rows on one narrow topic, and the share of the
-# rows' variety that labels explain if they are topics.
-UNRELATED, ONE_TOPIC, APART = 0.12, 0.6, 0.2
+UNRELATED, ONE_TOPIC = 0.1, 0.6  # cosines of rows with nothing in common, and on one narrow topic
+# The share of the rows' variety that labels explain if they may be topics, and if they surely are.
+# Label sets that cover all text are mostly small, so a small one must show more.
+FEW_LABELS, EXPLAINED_BY_FEW, EXPLAINED_BY_MORE = 3, (0.14, 0.22), (0.07, 0.15)
 
 
 def sharpness(scores: Floats, targets: Floats) -> tuple[float, float]:
@@ -55,21 +56,28 @@ def floor(right: Floats, everyday: Floats) -> float:
     return max(float(min(bounds)), 0.0)
 
 
-def covers_all_text(meanings: Floats, targets: Floats) -> bool:
-    """Whether the labels are not topics, as sentiments aren't, or one takes whatever is left.
+def topicality(points: Floats, targets: Floats) -> float:
+    """From 0, if the labels cover all text, to 1, if they are topics that a text can be off.
 
+    Sentiments are no topics, and nor is a label that takes whatever is left, as "not spam" does.
     Both show in the mean cosine of two rows with the same label.
     """
-    counts, sums = targets.sum(0), products()[0](targets.T, meanings)
-    selves = products()[0](np.square(targets.T), np.square(meanings)).sum(1)
+    counts, sums = targets.sum(0), products()[0](targets.T, points)
+    selves = products()[0](np.square(targets.T), np.square(points)).sum(1)
     squares, tested = np.square(sums).sum(1), counts > 1
     if tested.sum() < 2:
-        return False
+        return 1.0
     alike = ((squares - selves) / np.maximum(counts * (counts - 1), 1))[tested]
     within = np.average(alike, weights=counts[tested])
     between = (np.square(sums.sum(0)).sum() - squares.sum()) / (counts.sum() ** 2 - counts @ counts)
-    has_rest = (alike < UNRELATED) & (counts[tested] >= max(counts.sum() / 5, 5))
-    return bool(has_rest.any() or (within < ONE_TOPIC and within - between < APART * (1 - between)))
+    are_few = np.count_nonzero(counts) <= FEW_LABELS
+    if are_few and ((alike < UNRELATED) & (counts[tested] >= max(counts.sum() / 3, 5))).any():
+        return 0.0
+    if within >= ONE_TOPIC:
+        return 1.0
+    least, enough = EXPLAINED_BY_FEW if are_few else EXPLAINED_BY_MORE
+    explained = float((within - between) / max(1 - between, 1e-6))
+    return float(np.interp(explained, [least, enough], [0.5, 1], left=0))
 
 
 def _least(loss: Callable[[float], float], low: float, high: float) -> float:

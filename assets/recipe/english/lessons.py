@@ -1,0 +1,64 @@
+"""Texts as table rows, each with what the encoder should make of it.
+
+A target is a teacher's embedding and two cues that the teacher all but ignores: whether the text
+is negated, and whether it is for or against. Users' labels often turn on just those.
+"""
+
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordmote import text as rules
+from wordmote.cache import Cache
+from wordmote.sentences import CUES, unit
+
+from . import teacher
+from .texts import Texts
+
+MEANINGS = 256 - CUES
+APART = 0.5  # opposites are moved apart by this share of what lies between them
+NEGATIONS = ("not", "n't", "no", "never", "without", "nothing", "none", "nobody", "nor", "unable")
+
+
+class Lessons(NamedTuple):
+    rows: NDArray[np.int32]  # of each token, text after text; the last row is for unknown ones
+    starts: NDArray[np.int64]
+    lengths: NDArray[np.int64]
+    meanings: NDArray[np.float16]  # of length 1, or 0 for a text that teaches only cues
+    cues: NDArray[np.float32]  # NaN where not known
+    stops: list[int]  # the rows of marks that may end a text and change nothing
+    unknown: int
+
+
+def prepare(texts: Texts, words: list[str], work: Path) -> Lessons:
+    plain = teacher.embeddings(texts.plain, work / "plain")
+    pairs = teacher.embeddings(texts.opposed, work / "opposed").reshape(-1, 2, plain.shape[1])
+    opposed = (pairs + APART * (pairs - pairs[:, ::-1])).reshape(-1, plain.shape[1])
+    unscored = np.zeros((len(texts.opinions), MEANINGS), np.float16)
+    meanings = np.concatenate([principal(np.concatenate([plain, opposed]), MEANINGS), unscored])
+
+    places = {word: i for i, word in enumerate(words)}
+    chunks = Cache[str, list[int]](
+        lambda chunk: [places.get(token, len(words)) for token in rules.tokens(chunk, places)],
+        10**6,
+    )
+    found = [
+        [row for chunk in text.split() for row in chunks[chunk]] or [len(words)]
+        for text in chain(texts.plain, texts.opposed, texts.opinions)
+    ]
+    rows, lengths = np.fromiter(chain(*found), np.int32), np.array(list(map(len, found)))
+    starts, cues = lengths.cumsum() - lengths, np.full((len(found), CUES), np.nan, np.float32)
+    cues[:, 0] = np.logical_or.reduceat(np.isin(rows, [places[w] for w in NEGATIONS]), starts)
+    cues[-len(texts.opinions) :, 1] = list(texts.opinions.values())
+    return Lessons(rows, starts, lengths, meanings, cues, [places[c] for c in "..??!"], len(words))
+
+
+def principal(embeddings: NDArray[np.float16], count: int) -> NDArray[np.float16]:
+    """Centred, on their first principal axes, and of length 1."""
+    sample = embeddings[:: len(embeddings) // 50_000 + 1].astype(np.float32)
+    centre, axes = sample.mean(0), np.linalg.eigh(np.cov(sample.T))[1][:, : -count - 1 : -1]
+    parts = np.array_split(embeddings, len(embeddings) // 20_000 + 1)
+    return np.concatenate([unit((p - centre) @ axes.astype("f4")).astype("f2") for p in parts])
