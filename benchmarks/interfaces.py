@@ -103,8 +103,8 @@ def commands(rows: list[tuple[str, str]], glove: Path, scratch: Path) -> None:
         print(f"| {name} | {usual:,} | {' | '.join(costs)} |", flush=True)
 
 
-def forms(rows: list[tuple[str, str]], bundle: str, scratch: Path) -> None:
-    """Each form's throughput as a share of the API's, from the best of three runs."""
+def forms(name: str, rows: list[tuple[str, str]], bundle: str, scratch: Path) -> None:
+    """Each form's throughput as a share of the API's, from the best of two runs."""
     (scratch / "in.txt").write_text("\n".join(text for text, _ in rows), "utf-8")
     with open(scratch / "in.csv", "w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("id", "text"), *enumerate(text for text, _ in rows)])
@@ -112,10 +112,10 @@ def forms(rows: list[tuple[str, str]], bundle: str, scratch: Path) -> None:
     for source, target in FORMS:
         files = ["--file", str(scratch / f"in.{source}"), "-o", str(scratch / f"out.{target}")]
         work.append([*CLASSIFY, "--bundle", bundle, *files])
-    rounds = [[measure(command)[0] for command in work] for _ in range(3)]
+    rounds = [[measure(command)[0] for command in work] for _ in range(2)]
     api, *others = map(min, zip(*rounds, strict=True))
     shares = (f"{a} to {b} {api / time:.0%}" for (a, b), time in zip(FORMS, others, strict=True))
-    print(f"| {Path(bundle).name}, {len(rows):,} rows | API {api:.2f} s | {' | '.join(shares)} |")
+    print(f"| {name}, {len(rows):,} rows | API {api:.2f} s | {' | '.join(shares)} |")
 
 
 def memory(scratch: Path) -> None:
@@ -154,9 +154,10 @@ def main() -> None:
             if not (bundle := args.sum):
                 bundle, data = str(scratch / "sum.mote"), split_path(args.data, "sst2/train")
                 measure(["wordmote-export", "train", str(data), "--model", "sum", "-o", bundle])
-            forms(rows, str(shipped("sentiment.mote")), scratch)
-            forms(rows, bundle, scratch)
-            forms(rows * 10, bundle, scratch)
+            clean = list(zip(*labelled(args.data, "sst2/train"), strict=True)) * 20
+            forms("sentiment, tweets", rows[:20_000], str(shipped("sentiment.mote")), scratch)
+            forms("`sum`, tweets", rows, bundle, scratch)
+            forms("`sum`, clean sentences that recur", clean, bundle, scratch)
         if args.only in (None, "memory"):
             memory(scratch)
 
