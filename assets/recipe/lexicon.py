@@ -5,7 +5,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from zlib import crc32
 
 import corpus
 import numpy as np
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
-from wordmote.lexicon import BUCKETS, FOREIGN, SLOTS, UNIT, WEIGHTS, features
+from wordmote.lexicon import BUCKETS, FOREIGN, SLOTS, UNIT, WEIGHTS, features, place
 
 LANGUAGES = "ca cs da de es fi fil fr hu id is it lt lv ms nb nl pl pt ro sh sk sl sv tr vi"
 LISTED = 50_000
@@ -52,9 +51,9 @@ def _slots(entries: dict[str, int]) -> tuple[NDArray[np.uint16], dict[str, int]]
     """The table, and the entries that it has room for: a full bucket turns later words away."""
     slots, filled, kept = np.zeros((BUCKETS, SLOTS), np.uint16), Counter[int](), {}
     for word, entry in entries.items():
-        code = crc32(word.encode())
-        if filled[bucket := code % BUCKETS] < SLOTS:
-            slots[bucket, filled[bucket]] = code >> 20 << 4 | entry
+        bucket, mark = place(word.encode())
+        if filled[bucket] < SLOTS:
+            slots[bucket, filled[bucket]] = mark | entry
             filled[bucket] += 1
             kept[word] = entry
     return slots, kept

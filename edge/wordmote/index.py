@@ -28,7 +28,7 @@ _COMMON = [*_STOPS, "'s", "n't", "-", "--", "...", ":", '"', "``", "''"]  # one 
 
 class Index:
     def __init__(self, tokeniser: Tokeniser) -> None:
-        self._chunks, self._nothing = tokeniser.chunks, np.frombuffer(tokeniser.nothing, _WHOLE)
+        self._many, self._nothing = tokeniser.many, np.frombuffer(tokeniser.nothing, _WHOLE)
         count = len(tokeniser.vocabulary)
         # An entry is a listed word, then a common mark, and last "not found".
         listed = tokeniser.vocabulary.lines().translate(_FOLD_WORDS)
@@ -40,7 +40,7 @@ class Index:
         self._records = np.zeros(len(ends), RECORD)
         self._records[:, ROW], self._records[:, KNOWN] = np.arange(len(ends), dtype=np.int32), 1
         self._records[count:-1] = np.frombuffer(
-            b"".join(map(self._chunks.__getitem__, _COMMON)), RECORD
+            b"".join(map(tokeniser.chunks.__getitem__, _COMMON)), RECORD
         )
         self._stops = np.zeros(256, np.intp)
         self._stops[list(_STOPS.encode())] = range(count, count + len(_STOPS))
@@ -70,7 +70,7 @@ class Index:
         entries = self._find(_keys(data, starts, lasts - starts + ~stopped))
         others = np.flatnonzero(entries == self._missing)
         spans = map(slice, starts.take(others).tolist(), (lasts.take(others) + 1).tolist())
-        parts = list(map(self._chunks.__getitem__, map(joined.__getitem__, spans)))
+        parts = self._many(list(map(joined.__getitem__, spans)))
         sizes = stopped + np.ones(1, np.intp)
         sizes[others] = np.fromiter(map(len, parts), np.intp, len(parts)) // RECORD.itemsize
         places = np.zeros(len(sizes) + 1, np.intp)

@@ -18,6 +18,9 @@ STRAY_ROWS = 0.02  # the share of English rows that may seem foreign
 LONGEST = 2000  # characters: the start of a longer text is evidence enough
 
 _WORD = re.compile(r"@\w+|https?:\S+|www\.\S+|\w+(?:['’](?:t|d|m|ll|re|ve)\b)?")
+_COMMONEST = """the and that this with you your it its but not are have has they from what
+been were would there their about very just like when how who our out"""
+_PLAINLY_ENGLISH = frozenset(_COMMONEST.split())
 _VOWELS = frozenset("aeiouy")
 _STRETCHED = re.compile(r"(.)\1\1+")
 
@@ -26,6 +29,8 @@ def is_foreign(text: str) -> bool:
     words = _WORD.findall(text, 0, LONGEST)
     if words:
         words[0] = words[0].lower()
+    if 5 * sum(map(_PLAINLY_ENGLISH.__contains__, words)) > len(words):
+        return False  # most English texts end here, and no word of theirs need be weighed
     return sum(map(_EVIDENCE.__getitem__, words)) > ENOUGH
 
 
@@ -51,9 +56,10 @@ def _evidence(typed: str) -> float:
         return MOST_FOREIGN
     if word.isascii() and _VOWELS.isdisjoint(word):
         return 0.0  # initials, or keys hit at random
-    doubt = DOUBT_IF_LISTED if lexicon.level(word.encode()) else DOUBT
-    if spelling.is_likely_slip(typed):
-        doubt = DOUBT_IF_MISSPELT
+    if lexicon.level(word.encode()):
+        doubt = DOUBT_IF_LISTED
+    else:
+        doubt = DOUBT_IF_MISSPELT if spelling.is_likely_slip(typed) else DOUBT
     most = MOST_FOREIGN if len(word) > 2 else MOST_FOREIGN_IF_SHORT
     evidence = max(MOST_ENGLISH, min(lexicon.foreignness(word) + doubt, most))
     return evidence * (NAME_WEIGHT if typed.istitle() or len(word) == 1 else 1)

@@ -5,16 +5,16 @@ must beat the chance that the word is just a rare one or a name, which is higher
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache
-from zlib import crc32
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import lexicon
-from .cache import Cache
 
-SHORTEST, SHORTEST_FOR_TWO, LONGEST = 4, 7, 24
+SHORTEST, SHORTEST_FOR_TWO, LONGEST = 4, 7, lexicon.LONGEST - 1
 COSTS = {
     "doubled": 0.0,  # a letter typed twice for once, or once for twice
     "swapped": 1.0,
@@ -28,15 +28,16 @@ COSTS = {
 }
 NEEDED, NEEDED_LESS_A_LETTER = 8.0, 1.5
 LIKELY = 0.0  # few of the readings that match a hash by chance score this much
+LEAST_FOR_A_SLIP = -5.0
+LEAST_LEVELS = (0, 11, 9, 6, 3)  # of a word of so many letters, to be cut out of a longer one
+REMEMBERED = 50_000
+AT_ONCE = 64  # words: the arrays for these stay in the processor's cache
 _DOUBLED = re.compile(rb"(.)\1+")
-_ALPHABET = b"abcdefghijklmnopqrstuvwxyz"
 _KEYS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _SOUND_ALIKE = ("aeiouy", "csz", "ckq", "gj", "dt", "fv", "bp")
-_SHORT_WORDS = set(
-    b"a i am an as at be by do go he if in is it me my no of ok on or so to up us we".split()
-)
 
 Reading = tuple[float, bytes]
+_known: dict[str, list[Reading]] = {}
 
 
 def readings(typed: str) -> list[str]:
@@ -44,73 +45,133 @@ def readings(typed: str) -> list[str]:
 
     The lexicon holds only hashes, so a few readings are no words at all: check them in a bundle.
     """
-    return [meant.decode().strip() for _, meant in _RANKED[typed]]
+    return [meant.decode().strip() for _, meant in _ranked(typed)]
 
 
 def is_likely_slip(typed: str) -> bool:
-    return any(score >= LIKELY for score, _ in _RANKED[typed])
+    return any(score >= LIKELY for score, _ in _ranked(typed))
+
+
+def prepare(words: Iterable[str]) -> None:
+    """Work out and remember lower-case words' readings, which is far quicker for many at once."""
+    found: dict[str, list[Reading]] = {word: [] for word in words if word not in _known}
+    by_length: dict[int, list[tuple[bytes, str]]] = {}
+    for word in found:
+        # A listed word is a real one, even if the bundle has no room for it.
+        if SHORTEST <= len(word) <= LONGEST and not lexicon.entry(typed := word.encode()):
+            for form in (typed, *_undoubled(typed)):
+                by_length.setdefault(len(form), []).append((form, word))
+    for forms in by_length.values():
+        for start in range(0, len(forms), AT_ONCE):
+            some = forms[start : start + AT_ONCE]
+            for i, score, meant in _search([form for form, _ in some]):
+                form, word = some[i]
+                found[word].append((score - COSTS["second slip"] * (len(form) < len(word)), meant))
+    if len(_known) > REMEMBERED:
+        _known.clear()
+    _known.update(found)
 
 
 def _ranked(typed: str) -> list[Reading]:
-    if not (SHORTEST <= len(typed) <= LONGEST and typed.isascii() and typed.isalpha()):
+    if not (typed.isascii() and typed.isalpha() and len(typed) <= LONGEST):
         return []
-    word = typed.lower().encode()
-    if lexicon.entry(word):
-        return []  # a real word, though the bundle has no room for it
-    found = _slips(word) + _splits(word)
-    if all(score < LIKELY for score, _ in found):
-        found += _two_slips(word)
-    needed = NEEDED - NEEDED_LESS_A_LETTER * len(word) + COSTS["capital"] * (not typed.islower())
+    word = typed.lower()
+    if word not in _known and lexicon.entry(word.encode()):
+        return []
+    while (found := _known.get(word)) is None:  # once, unless another thread empties it
+        prepare([word])
+    if not found:
+        return []
+    needed = NEEDED - NEEDED_LESS_A_LETTER * len(word) + COSTS["capital"] * (word != typed)
     return sorted((reading for reading in found if reading[0] >= needed), reverse=True)
 
 
-_RANKED = Cache(_ranked, capacity=20_000)
+def _undoubled(word: bytes) -> list[bytes]:
+    if len(word) <= SHORTEST_FOR_TWO:
+        return []
+    return [word[: run.start() + 1] + word[run.end() :] for run in _DOUBLED.finditer(word)][:3]
 
 
-def _two_slips(word: bytes) -> list[Reading]:
-    """The listed words that are one edit away once a doubled letter is made single."""
-    singles = [word[: run.start() + 1] + word[run.end() :] for run in _DOUBLED.finditer(word)]
-    found = (_slips(single) for single in singles[:3] if len(single) >= SHORTEST_FOR_TWO)
-    return [(score - COSTS["second slip"], meant) for slips in found for score, meant in slips]
-
-
-def _slips(word: bytes) -> list[Reading]:
-    """The listed words that are one edit away."""
-    n = len(word)
-    cuts = [(word[:i], word[i:]) for i in range(n + 1)]
-    # A CRC is linear, so that of a word with a gap gives those of all 26 ways to fill the gap.
-    gapped = [a + b"\0" + b for a, b in cuts] + [a + b"\0" + b[1:] for a, b in cuts[:-1]]
-    whole = [a + b[1:] for a, b in cuts[:-1]] + [a + b[1::-1] + b[2:] for a, b in cuts[:-2]]
-    repeats, letters = _fillings(n)
-    codes = np.array([*map(crc32, gapped + whole)], np.uint32).take(repeats) ^ letters
-    found = []
-    for place in lexicon.listed(codes):
-        edit, letter = divmod(place, 26)
-        if edit < len(gapped):
-            meant = gapped[edit].replace(b"\0", _ALPHABET[letter : letter + 1])
-        else:
-            meant = whole[place - 26 * len(gapped)]
-        if meant != word and (level := lexicon.level(meant)):
-            found.append((level - _cost(word.decode(), meant.decode()), meant))
+def _search(words: list[bytes]) -> list[tuple[int, float, bytes]]:
+    """The readings of some words of one length, each after its word's place."""
+    n = len(words[0])
+    plan, found = _plan(n), []
+    letters = np.frombuffer(b"".join(words), np.uint8).reshape(-1, n).astype(np.uint64)
+    codes = letters.dot(plan.factors).take(plan.patterns, 1)
+    codes += plan.fillings
+    places, levels = lexicon.levels(codes.ravel())
+    rows, columns = np.divmod(places, len(plan.patterns))
+    kept = (levels >= plan.least_levels.take(columns)).nonzero()[0]
+    edits = plan.edits.take(columns.take(kept), 0).tolist()
+    hits = zip(rows.take(kept).tolist(), levels.take(kept).tolist(), edits, strict=True)
+    last, splits = -1, dict[int, Reading]()
+    for i, level, (kind, start, stop, letter) in hits:
+        word = words[i]
+        if kind == _PART:  # these come in the order of their starts
+            if i != last:
+                last, splits = i, {0: (COSTS["space"], b"")}
+            if start in splits:
+                score, before = splits[start]
+                split = score + level - COSTS["space"], before + b" " + word[start:stop]
+                splits[stop] = max(split, splits.get(stop, split))
+                if stop == n:
+                    found.append((i, *split))
+            continue
+        middle = word[start:stop][::-1] if kind == _SWAP else bytes([letter] if letter else [])
+        meant = word[:start] + middle + word[stop:]
+        if meant != word:
+            score = level - _cost(word.decode(), meant.decode(), start)
+            if score >= LEAST_FOR_A_SLIP:
+                found.append((i, score, meant))
     return found
 
 
-@cache
-def _fillings(n: int) -> tuple[NDArray[np.intp], NDArray[np.uint32]]:
-    """For each edit of a word of n letters: which pattern it fills, and what that does to a CRC."""
-    to_end = [*range(n, -1, -1), *range(n - 1, -1, -1)]
-    letters = np.concatenate([*map(_letter_codes, to_end), np.zeros(2 * n - 1, np.uint32)])
-    return np.arange(4 * n, dtype=np.intp).repeat([26] * len(to_end) + [1] * (2 * n - 1)), letters
+_CHANGE, _SWAP, _PART = range(3)
+
+
+class _Plan(NamedTuple):
+    """Every edit and every part of a word of some length. A hash is linear in the letters."""
+
+    edits: NDArray[np.intp]  # kind, start, stop, and the letter put in there or 0
+    patterns: NDArray[np.intp]  # for each edit: its column of `factors`
+    factors: NDArray[np.uint64]  # what each of the word's letters adds to a hash
+    fillings: NDArray[np.uint64]  # what the letter that is put in adds
+    least_levels: NDArray[np.intp]
 
 
 @cache
-def _letter_codes(to_end: int) -> NDArray[np.uint32]:
-    codes = [crc32(bytes([letter, *bytes(to_end)])) for letter in _ALPHABET]
-    return np.array(codes, np.uint32) ^ np.uint32(crc32(bytes(to_end + 1)))
+def _plan(n: int) -> _Plan:
+    gaps = [(_CHANGE, i, stop, 1) for i in range(n + 1) for stop in (i, i + 1) if stop <= n]
+    others = [(_CHANGE, i, i + 1, 0) for i in range(n)]
+    others += [(_SWAP, i, i + 2, 0) for i in range(n - 1)]
+    others += [(_PART, i, j, 0) for i in range(n) for j in range(i + 1, n + 1) if j - i < n]
+    shapes = np.array(gaps + others, np.intp)
+    kind, start, stop, added = shapes.T
+    at = np.arange(n, dtype=np.intp)[:, None]
+    inside = (start <= at) & (at < stop)
+    moved = np.select(  # where each letter goes; the place -1 counts for nothing
+        [kind == _PART, kind == _SWAP, inside, at >= stop],
+        [
+            np.where(inside, at - start, -1),
+            np.where(inside, 2 * start + 1 - at, at),
+            -1,
+            at + start - stop + added,
+        ],
+        at,
+    )
+    factors = np.array([*lexicon.FACTORS, 0], np.uint64)
+    patterns = np.arange(len(shapes), dtype=np.intp).repeat(1 + 25 * added)
+    edits = shapes.take(patterns, 0)
+    edits[: 26 * len(gaps), 3] = np.tile(np.arange(ord("a"), ord("z") + 1), len(gaps))
+    fillings = edits[:, 3].astype(np.uint64) * factors.take(edits[:, 1])
+    least = np.where(kind == _PART, np.take(LEAST_LEVELS, stop - start, mode="clip"), 1)
+    return _Plan(edits, patterns, factors.take(moved), fillings, least.take(patterns))
 
 
-def _cost(typed: str, meant: str) -> float:
-    at = next(i for i, (a, b) in enumerate(zip(typed + " ", meant + " ", strict=False)) if a != b)
+def _cost(typed: str, meant: str, at: int) -> float:
+    """The words differ by one edit, which is not before `at`."""
+    while typed[at : at + 1] == meant[at : at + 1]:
+        at += 1
     longer = max(typed, meant, key=len)
     if len(typed) == len(meant):
         slip = "near" if typed[at] + meant[at] in _near() else "other"
@@ -135,18 +196,3 @@ def _near() -> set[str]:
         for b, (bx, by) in places.items()
         if abs(ax - bx) <= 1 and abs(ay - by) <= 1
     }
-
-
-def _splits(word: bytes) -> list[Reading]:
-    """The best reading as several common words with their spaces left out, if there is one."""
-    best: dict[int, Reading] = {0: (COSTS["space"], b"")}
-    for start in range(len(word)):
-        if start in best:
-            score, before = best[start]
-            for end in range(start + 1, len(word) + 1):
-                part = word[start:end]
-                level = lexicon.level(part) if len(part) > 2 or part in _SHORT_WORDS else 0
-                if level > (5 if len(part) < 4 else 2):
-                    reading = score + level - COSTS["space"], b"%b %b" % (before, part)
-                    best[end] = max(reading, best.get(end, reading))
-    return [best[len(word)]] if len(word) in best else []

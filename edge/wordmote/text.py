@@ -36,7 +36,8 @@ _PIECE = rf"""(?xi)
   | (?P<mark> &\#?\w{{2,8}}; | \.{{2,}} | !+ | \?+ | -+ | \*+ | `` | '' | . )
 """
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Thai, Lao, kana and Chinese characters
-_PEELED = re.compile(r"""(["“(*[]*)(?![Ww]{3}\.)([A-Za-z]+)(['’]s)?([.,!?:;"”)*\]]*)""").fullmatch
+_OPENING, _CLOSING = '"“(*[', '.,!?:;"”)*]'
+_HARMLESS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.,!:/-#@()$’"
 _MARKS = {"``": '"', "''": '"', "“": '"', "”": '"', "‘": "'", "’": "'", "`": "'"}
 _MARKS |= {"–": "--", "—": "--"}
 _NEGATED = "do does did is was were are has have had ca wo ai could would should need must"
@@ -67,15 +68,11 @@ def words(text: str, known: Known) -> Iterator[Word]:
 
 
 def chunk_words(chunk: str, known: Known) -> list[Word]:
-    # Plain words, bare or before a stop, are most of any text and need no pattern.
-    if chunk.isascii():
-        if chunk.isalpha():
-            return [(0, len(chunk), _stem(chunk, known))]
-        if chunk[-1] in ",.!?" and chunk[:-1].isalpha():
-            end = len(chunk) - 1
-            return [(0, end, _stem(chunk[:-1], known)), (end, end + 1, (chunk[-1],))]
-    # Soft hyphens, which words ignore, keep every later character in its place.
-    chunk = re.sub(_DAMAGED, lambda damaged: "'".ljust(len(damaged[0]), "\xad"), chunk)
+    if chunk.isascii() and (simple := _simple(chunk, known)):
+        return [(0, len(chunk), simple)]
+    if chunk.strip(_HARMLESS) not in ("", "'"):
+        # Soft hyphens, which words ignore, keep every later character in its place.
+        chunk = re.sub(_DAMAGED, lambda damaged: "'".ljust(len(damaged[0]), "\xad"), chunk)
     return [
         (piece.start(), piece.end(), found)
         for piece in re.finditer(_PIECE, chunk)
@@ -90,8 +87,12 @@ def is_plain(chunk: str) -> bool:
 
 def peeled(chunk: str) -> tuple[str, ...]:
     """A word apart from the marks round it, where no rule reaches across; or else nothing."""
-    found = _PEELED(chunk)
-    return found.groups("") if found and found.end(2) - found.start(2) < len(chunk) else ()
+    rest = chunk.lstrip(_OPENING)
+    core = rest.rstrip(_CLOSING)
+    word = core[:-2] if core.endswith(("'s", "’s")) else core
+    if word == chunk or word.lower() == "www" or not _is_letters(word):
+        return ()
+    return chunk[: len(chunk) - len(rest)], word, core[len(word) :], rest[len(core) :]
 
 
 def own_words(token: str) -> list[str]:
@@ -99,6 +100,8 @@ def own_words(token: str) -> list[str]:
 
     A number gives only its rough length, and a script without spaces gives its characters.
     """
+    if token.isascii() and token.isalpha():
+        return [token]
     if not is_word(token):
         return []
     if re.fullmatch(r"[\d.,:/]+", token):
@@ -122,6 +125,27 @@ def is_latin(token: str) -> bool:
     return token.isascii() or all(
         c < "\u0370" or "\u1e00" <= c <= "\u1eff" or not c.isalpha() for c in token
     )
+
+
+def _is_letters(typed: str) -> bool:
+    """Whether it is ASCII letters, with or without single hyphens between them."""
+    return typed.isascii() and all(map(str.isalpha, typed.split("-")))
+
+
+def _simple(chunk: str, known: Known) -> tuple[str, ...]:
+    """What the patterns would give for the commonest ASCII chunks, which need none."""
+    if chunk.isalnum():
+        return _stem(chunk, known)
+    if chunk in (",", ".", "!", "?", ":", ";", "-", "(", ")", '"'):
+        return (chunk,)
+    if _is_letters(chunk):
+        if chunk.lower() in known:
+            return (chunk.lower(),)
+        return tuple([token for part in chunk.split("-") for token in _stem(part, known)])
+    if chunk[0] == "@" and chunk[1:].replace("_", "").isalnum():
+        return (PLACEHOLDERS["mention"],)
+    scheme, _, address = chunk.partition("://")
+    return (PLACEHOLDERS["url"],) if address and scheme in ("http", "https") else ()
 
 
 def _piece(kind: str | None, typed: str, known: Known) -> tuple[str, ...]:
@@ -177,7 +201,10 @@ def _stem(typed: str, known: Known) -> tuple[str, ...]:
         return RUN_TOGETHER[word]
     if word in known:
         return (word,)
-    return (next(filter(known.__contains__, _spellings(typed)), word),)
+    for spelling in _spellings(typed):
+        if spelling in known:
+            return (spelling,)
+    return (word,)
 
 
 def _spellings(typed: str) -> Iterator[str]:
@@ -190,7 +217,7 @@ def _spellings(typed: str) -> Iterator[str]:
             c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c)
         )
         yield word
-    parts = re.split(r"([a-z])\1{2,}", word)
+    parts = re.split(r"([a-z])\1\1+", word)
     if 1 < len(parts) <= 9:
         choices = [(part * 2, part) if i % 2 else (part,) for i, part in enumerate(parts)]
         yield from map("".join, product(*choices))

@@ -6,8 +6,9 @@ cached. In a large batch, `index` finds the plain words first, and leaves only t
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
 from functools import cached_property
+from itertools import starmap
 from struct import Struct
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,6 +19,8 @@ from .cache import Cache
 from .vocabulary import Vocabulary
 
 if TYPE_CHECKING:
+    from types import ModuleType
+
     from numpy.typing import NDArray
 
     from .index import Index
@@ -45,7 +48,7 @@ class Tokens(NamedTuple):
 class Tokeniser:
     def __init__(self, vocabulary: Vocabulary, repairs: bool = True) -> None:
         self.vocabulary = vocabulary
-        self._repairs = Cache(self._repair if repairs else lambda typed: (), CACHED_CHUNKS)
+        self._repairs = repairs
         self.chunks = Cache(self._chunk_records, CACHED_CHUNKS)
         self._rows = Cache(vocabulary.row, CACHED_CHUNKS)
         self._unknown = Cache(self._chunk_unknown, CACHED_CHUNKS)
@@ -73,6 +76,14 @@ class Tokeniser:
         counts = np.add.reduceat(records, starts, 0, np.int32)
         return Tokens(records[:, ROW], starts, lengths, counts)
 
+    def many(self, chunks: list[str]) -> list[bytes]:
+        """The records of each chunk. The new ones' words are checked for spelling together."""
+        if self._repairs and (new := set(chunks).difference(self.chunks)):
+            words = re.findall(r"(?<![\w@/.])[a-z]{4,}", " ".join(new).lower())
+            if lacked := [word for word in words if self._rows[word] is None]:
+                self._spelling.prepare(lacked)
+        return list(map(self.chunks.__getitem__, chunks))
+
     def unknown(self, text: str) -> list[str]:
         """The words of a text that the bundle lacks and can't repair, each once."""
         return list({word: 0 for chunk in text.split() for word in self._unknown[chunk]})
@@ -84,7 +95,10 @@ class Tokeniser:
 
     def read_as(self, typed: str, tokens: tuple[str, ...]) -> tuple[str, ...]:
         """The tokens of the word `typed`, with any misspelt one repaired."""
-        return tuple(meant for token in tokens for meant in self._meant(typed, token) or [token])
+        repairs = (self.is_unknown(token) and self._meant(typed, token) for token in tokens)
+        return tuple(
+            t for token, meant in zip(tokens, repairs, strict=True) for t in meant or [token]
+        )
 
     def is_unknown(self, token: str) -> bool:
         return any(fields[UNKNOWN] or fields[EXCUSED] for fields in self._fields(token))
@@ -94,67 +108,75 @@ class Tokeniser:
         return self._unpaid <= 0
 
     @cached_property
+    def _spelling(self) -> ModuleType:
+        from . import spelling
+
+        return spelling
+
+    @cached_property
     def _index(self) -> Index:
         from .index import Index
 
         return Index(self)
 
     def _chunk_unknown(self, chunk: str) -> list[str]:
-        words = rules.chunk_words(chunk, self)
+        if self.nothing[:4] not in self.chunks[chunk]:  # the bytes of the unknown row
+            return []
+        if parts := rules.peeled(chunk):
+            return [token for part in parts for token in self._unknown[part]]
+        words = rules.chunk_words(chunk, self) if chunk else []
         read = (self.read_as(chunk[start:end], tokens) for start, end, tokens in words)
         return [token for tokens in read for token in tokens if self.is_unknown(token)]
 
     def _chunk_records(self, chunk: str) -> bytes:
-        if rules.is_plain(chunk) and (row := self._rows[chunk.lower()]) is not None:
-            return _record(row, 1, 0, 0)
-        if parts := rules.peeled(chunk):  # those recur far more often than the whole does
+        if rules.is_plain(chunk):
+            if (row := self._rows[chunk.lower()]) is not None:
+                return _record(row, 1, 0, 0)
+        elif parts := rules.peeled(chunk):  # those recur far more often than the whole does
             return b"".join(map(self.chunks.__getitem__, parts))
         records: list[bytes] = []
         for part in chunk.split():  # the index cuts only at ASCII spaces
             for start, _, tokens in rules.chunk_words(part, self):
                 for token in tokens:
-                    if meant := self._meant(part[start], token):
-                        rows = (fields[ROW] for word in meant for fields in self._fields(word))
-                        records += (_record(row, 0, 0, 1) for row in rows)
-                        continue
-                    for row, known, unknown, excused in self._fields(token):
-                        if unknown and part[start : start + 2].istitle() and rules.is_latin(token):
-                            unknown, excused = 0, 1  # it looks like a name
-                        records.append(_record(row, known, unknown, excused))
+                    self._add(records, part[start : start + 2], token)
         return b"".join(records)
 
-    def _meant(self, typed: str, token: str) -> tuple[str, ...]:
-        if self._rows[token] is not None:
-            return ()
-        return self._repairs[token.title() if typed[0].isupper() else token]
+    def _add(self, records: list[bytes], typed: str, token: str) -> None:
+        """`typed` is how the token's word starts."""
+        fields = self._fields(token)
+        if fields[0][UNKNOWN]:
+            if meant := self._meant(typed, token):
+                fields = [(row, 0, 0, 1) for word in meant for row, *_ in self._fields(word)]
+            elif typed.istitle() and rules.is_latin(token):  # it looks like a name
+                fields = [(self._unknown_row, 0, 0, 1)]
+        records += starmap(_record, fields)
 
-    def _repair(self, typed: str) -> tuple[str, ...]:
-        if not typed.isalpha() or not self.is_unknown(typed.lower()):
-            return ()
-        from .spelling import readings
+    def _meant(self, typed: str, token: str) -> list[str]:
+        """The known tokens that an unknown one is a misspelling of, if any."""
+        if self._repairs:
+            for reading in self._spelling.readings(token.title() if typed[0].isupper() else token):
+                tokens = [
+                    t for word in reading.split() for t in rules.RUN_TOGETHER.get(word, [word])
+                ]
+                if not any(map(self.is_unknown, tokens)):
+                    return tokens
+        return []
 
-        for reading in readings(typed):
-            tokens = rules.tokens(reading, self)
-            if not any(map(self.is_unknown, tokens)):
-                return tuple(tokens)
-        return ()
-
-    def _fields(self, token: str) -> Iterator[tuple[int, int, int, int]]:
+    def _fields(self, token: str) -> list[tuple[int, int, int, int]]:
         """A token's records: one, unless it is read as several of the training rows' own words."""
         if (row := self._rows[token]) is not None:
-            yield row, rules.is_word(token), 0, 0
-            return
-        keys = rules.own_words(token) if self.vocabulary.hashed else []
-        rows = list(map(self.vocabulary.hashed_row, keys))
-        if any(rows):
-            for row in rows:
-                yield (row, 1, 0, 0) if row else (self._unknown_row, 0, 1, 0)
-        else:
-            yield self._unknown_row, 0, *_unknown_counts(token)
+            return [(row, rules.is_word(token), 0, 0)]
+        if self.vocabulary.hashed:
+            rows = list(map(self.vocabulary.hashed_row, rules.own_words(token)))
+            if any(rows):
+                return [(row, 1, 0, 0) if row else (self._unknown_row, 0, 1, 0) for row in rows]
+        return [(self._unknown_row, 0, *_unknown_counts(token))]
 
 
 def _unknown_counts(token: str) -> tuple[int, int]:
     """What a token that the bundle lacks adds to UNKNOWN and to EXCUSED."""
+    if token.isascii() and token.isalpha():
+        return 1, 0
     if not rules.is_word(token):
         return 0, 0
     if rules.is_emoji(token):

@@ -84,7 +84,8 @@ def test_real_words_names_and_short_words_have_no_other_reading(typed):
     assert spelling.readings(typed) == []
 
 
-def test_the_search_by_checksums_finds_every_listed_word_one_edit_away():
+def test_the_search_by_hashes_finds_every_listed_word_one_edit_away(monkeypatch):
+    monkeypatch.setattr(spelling, "LEAST_FOR_A_SLIP", -99)
     chance, letters = random.Random(0), "abcdefghijklmnopqrstuvwxyz"
     for word in ["cart", "stale", "planet", "reading", "comfortable"] * 10:
         at = chance.randrange(len(word))
@@ -93,7 +94,8 @@ def test_the_search_by_checksums_finds_every_listed_word_one_edit_away():
         near = {a + c + b[n:] for a, b in cuts for c in ["", *letters] for n in (0, 1)}
         near |= {a + b[1::-1] + b[2:] for a, b in cuts}
         expected = {w.encode() for w in near - {typed} if lexicon.level(w.encode())}
-        assert {meant for _, meant in spelling._slips(typed.encode())} == expected
+        found = {meant for *_, meant in spelling._search([typed.encode()]) if b" " not in meant}
+        assert found == expected
 
 
 @pytest.mark.parametrize("copies", [1, 3000])  # a large batch goes through the index

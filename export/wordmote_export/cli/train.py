@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> None:
     for note in examples.notes + (dev.notes if dev else []):
         shell.tell(note)
     shell.tell(f"Training on {len(examples.texts):,} rows.")
-    chosen = {name: getattr(args, name) for name in Options.__dataclass_fields__}
+    chosen = {name: getattr(args, name) for name in Options.__dataclass_fields__ if name in args}
     chosen["same_words"] = _groups(args.same_words, reading) if args.same_words else []
     report = train(examples, args.output, Options(**chosen), dev, shell.tell)
     _show_size(wordmote.describe(args.output))

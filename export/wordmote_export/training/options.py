@@ -20,4 +20,5 @@ class Options:
     seed: int = 0
     width: int | None = None
     epochs: float | None = None
+    most_hashed: int | None = None  # of the rows' own words
     same_words: Sequence[Sequence[str]] = ()

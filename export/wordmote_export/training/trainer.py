@@ -113,6 +113,7 @@ class Run:
             self.declared, language=language.of_rows(examples.texts, examples.labels)
         )
         hashed = min(plan.hashed for plan in self.plans.values())
+        hashed = hashed if options.most_hashed is None else min(hashed, options.most_hashed)
         self.words = words.choose(
             examples.texts, listed, hashed, source_words, table, options.same_words
         )
