@@ -1,1 +1,1 @@
-"""Measurements of wordmote against the papers, its peers and its targets."""
+"""Measurements of wordmote against the papers and its peers."""

@@ -7,7 +7,6 @@ Bundles are kept in the work folder, and one that is already there is scored wit
 
 import argparse
 import json
-import random
 import subprocess
 import time
 from pathlib import Path
@@ -16,6 +15,7 @@ from typing import NamedTuple
 
 import wordmote
 from benchmarks.datasets import labelled, split_path
+from wordmote.examples import read_examples
 from wordmote_export.evaluation import evaluate
 
 
@@ -24,7 +24,6 @@ class Task(NamedTuple):
     dev: str | None = None
     flags: str = "--max-size 0.75MB"
     without: str | None = None
-    rows_a_label: int | None = None
 
     @property
     def test(self) -> str:
@@ -38,34 +37,50 @@ TASKS = {
     "clinc150": Task("clinc150/train", "clinc150/dev", without="oos"),
     "clinc150-oos": Task("clinc150/train", "clinc150/dev", "--max-size 0.75MB --out-of-scope oos"),
     "banking77": Task("banking77/train"),
-    "clinc150-10": Task("clinc150/train", without="oos", rows_a_label=10),
-    "banking77-10": Task("banking77/train", rows_a_label=10),
+    "goemotions28": Task(
+        "goemotions28/train", "goemotions28/dev", "--max-size 0.75MB --multi-label"
+    ),
 }
 
 
 def trained(task: Task, data: Path, path: Path, seed: int = 0) -> Path:
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        rows = _rows_file(task, data, task.train, path.with_suffix(".train.jsonl"), seed)
+        rows = _rows_file(task, data, task.train, path.with_suffix(".train.jsonl"))
         command = ["wordmote-export", "train", rows, "-o", path, "--seed", seed]
         if task.dev:
-            command += "--dev", _rows_file(task, data, task.dev, path.with_suffix(".dev.jsonl"), 0)
+            command += "--dev", _rows_file(task, data, task.dev, path.with_suffix(".dev.jsonl"))
         start = time.perf_counter()
         subprocess.run([*map(str, command), *task.flags.split()], check=True, stdout=2)
         print(f"{path.name}: trained in {time.perf_counter() - start:.0f} s", flush=True)
     return path
 
 
-def _rows_file(task: Task, data: Path, split: str, scratch: Path, seed: int) -> Path:
-    if not task.without and not task.rows_a_label:
+def _rows_file(task: Task, data: Path, split: str, scratch: Path) -> Path:
+    if not task.without:
         return split_path(data, split)
-    rows = list(zip(*labelled(data, split, task.without), strict=True))
-    if task.rows_a_label:
-        random.Random(seed).shuffle(rows)
-        groups = ([row for row in rows if row[1] == y] for y in sorted({y for _, y in rows}))
-        rows = [row for group in groups for row in group[: task.rows_a_label]]
+    rows = zip(*labelled(data, split, task.without), strict=True)
     scratch.write_text("\n".join(json.dumps({"text": text, "label": y}) for text, y in rows))
     return scratch
+
+
+def scored(task: Task, data: Path, path: Path) -> dict[str, float]:
+    """The test split's `oos` rows are scored too, whether or not training saw any."""
+    classifier = wordmote.load(path)
+    test = read_examples(split_path(data, task.test), multi_label=classifier.multi_label)
+    found = evaluate(classifier, test.texts, test.labels, "oos")
+    figures = {"accuracy": found.in_scope_accuracy or found.accuracy}
+    if found.micro_f1 is None:
+        answers = classifier.answer(test.texts)
+        best = zip(answers.scores.argmax(1).tolist(), test.labels, strict=True)
+        figures["if it never turned text away"] = fmean(
+            answers.names[i] == y for i, y in best if y != "oos"
+        )
+    else:
+        figures = {"micro F1": found.micro_f1, "macro F1": found.macro_f1}
+    if found.out_of_scope_recall is not None:
+        figures["off-topic rows turned away"] = found.out_of_scope_recall
+    return figures | {"calibration error": found.calibration_error}
 
 
 def main() -> None:
@@ -78,20 +93,11 @@ def main() -> None:
     for name in args.sets or TASKS:
         task, seeds = TASKS[name], range(args.seeds)
         paths = [trained(task, args.data, args.work / f"{name}-{s}.mote", s) for s in seeds]
-        test = labelled(args.data, task.test, task.without)
-        results = [evaluate(wordmote.load(path), *test) for path in paths]
-        accuracies = [100 * (r.in_scope_accuracy or r.accuracy) for r in results]
-        recall = fmean(r.out_of_scope_recall or 0 for r in results)
+        results = [scored(task, args.data, path) for path in paths]
         facts = [wordmote.describe(path) for path in paths]
-        print(
-            f"{name}: accuracy {fmean(accuracies):.2f} "
-            f"({', '.join(f'{accuracy:.1f}' for accuracy in accuracies)}), "
-            + (f"out-of-scope recall {100 * recall:.1f}, " if recall else "")
-            + f"calibration error {fmean(r.calibration_error for r in results):.3f}, "
-            f"at most {max(f['size'] for f in facts):,} bytes, "
-            f"models {' '.join(f['model'] for f in facts)}",
-            flush=True,
-        )
+        means = (f"{key} {100 * fmean(r[key] for r in results):.2f}%" for key in results[0])
+        size, kinds = max(f["size"] for f in facts), " ".join(f["model"] for f in facts)
+        print(f"{name}: {', '.join(means)}, at most {size:,} bytes, {kinds}", flush=True)
 
 
 if __name__ == "__main__":

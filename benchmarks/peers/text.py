@@ -17,7 +17,7 @@ SENTENCE = "a warm, funny and moving film"
 FIRST_PASS = "first pass"
 # Kinds of text that no bundle here was trained on or tuned to, and how many of each.
 OTHER_TEXTS = {
-    "comments": ("goemotions28/train", 30_000),
+    "comments": ("goemotions/train", 30_000),
     "tweets": ("tweeteval/test", 12_000),
     "long reviews": ("amazon-dvd/all", 2000),
     "German tweets": ("umsab-german/train", 1800),
