@@ -19,6 +19,7 @@ from .cache import Cache
 from .vocabulary import Vocabulary
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from types import ModuleType
 
     from numpy.typing import NDArray
@@ -45,13 +46,33 @@ class Tokens(NamedTuple):
     counts: NDArray[np.int32]  # for each text, the sums of KNOWN, UNKNOWN and EXCUSED
 
 
+class _Lacking(bytes):
+    """Records that keep their unknown words, so that listing those runs no rule again."""
+
+    words: list[str]
+
+
+def _lacking(records: bytes, words: list[str]) -> _Lacking:
+    found = _Lacking(records)
+    found.words = words
+    return found
+
+
+def _lacked(parts: Iterable[bytes]) -> list[str]:
+    return [word for part in parts if type(part) is _Lacking for word in part.words]
+
+
+def _joined(parts: list[bytes]) -> bytes:
+    words = _lacked(parts)
+    return _lacking(b"".join(parts), words) if words else b"".join(parts)
+
+
 class Tokeniser:
     def __init__(self, vocabulary: Vocabulary, repairs: bool = True) -> None:
         self.vocabulary = vocabulary
         self._repairs = repairs
         self.chunks = Cache(self._chunk_records, CACHED_CHUNKS)
         self._rows = Cache(vocabulary.row, CACHED_CHUNKS)
-        self._unknown = Cache(self._chunk_unknown, CACHED_CHUNKS)
         self._unknown_row = len(vocabulary)
         self.nothing = _record(self._unknown_row, 0, 0, 0)
         self._unpaid = len(vocabulary) // 4  # characters to read before the index pays for itself
@@ -86,7 +107,7 @@ class Tokeniser:
 
     def unknown(self, text: str) -> list[str]:
         """The words of a text that the bundle lacks and can't repair, each once."""
-        return list({word: 0 for chunk in text.split() for word in self._unknown[chunk]})
+        return list(dict.fromkeys(_lacked(map(self.chunks.__getitem__, text.split()))))
 
     def repaired(self, text: str) -> int:
         """How many of a text's tokens come from repairs."""
@@ -119,37 +140,30 @@ class Tokeniser:
 
         return Index(self)
 
-    def _chunk_unknown(self, chunk: str) -> list[str]:
-        if self.nothing[:4] not in self.chunks[chunk]:  # the bytes of the unknown row
-            return []
-        if parts := rules.peeled(chunk):
-            return [token for part in parts for token in self._unknown[part]]
-        words = rules.chunk_words(chunk, self) if chunk else []
-        read = (self.read_as(chunk[start:end], tokens) for start, end, tokens in words)
-        return [token for tokens in read for token in tokens if self.is_unknown(token)]
-
     def _chunk_records(self, chunk: str) -> bytes:
         if rules.is_plain(chunk):
             if (row := self._rows[chunk.lower()]) is not None:
                 return _record(row, 1, 0, 0)
         elif parts := rules.peeled(chunk):  # those recur far more often than the whole does
-            return b"".join(map(self.chunks.__getitem__, parts))
+            return _joined(list(map(self.chunks.__getitem__, parts)))
         records: list[bytes] = []
         for part in chunk.split():  # the index cuts only at ASCII spaces
             for start, _, tokens in rules.chunk_words(part, self):
                 for token in tokens:
                     self._add(records, part[start : start + 2], token)
-        return b"".join(records)
+        return _joined(records)
 
     def _add(self, records: list[bytes], typed: str, token: str) -> None:
         """`typed` is how the token's word starts."""
-        fields = self._fields(token)
+        fields, meant = self._fields(token), None
         if fields[0][UNKNOWN]:
             if meant := self._meant(typed, token):
                 fields = [(row, 0, 0, 1) for word in meant for row, *_ in self._fields(word)]
             elif typed.istitle() and rules.is_latin(token):  # it looks like a name
                 fields = [(self._unknown_row, 0, 0, 1)]
         records += starmap(_record, fields)
+        if not meant and token not in self and any(f[UNKNOWN] or f[EXCUSED] for f in fields):
+            records.append(_lacking(b"", [token]))
 
     def _meant(self, typed: str, token: str) -> list[str]:
         """The known tokens that an unknown one is a misspelling of, if any."""
