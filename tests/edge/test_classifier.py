@@ -160,7 +160,7 @@ def test_a_million_characters_among_short_texts_take_bounded_memory(classifier):
 
 def test_an_effect_is_the_change_in_log_odds_without_the_word(classifier):
     text = "Where's my  zzqx order?"
-    label = classifier.classify(text).label
+    label = classifier.classify(text).top(1)[0][0]
 
     def odds(text):
         p = classifier.classify(text).scores[label]
@@ -179,7 +179,7 @@ def test_removing_the_top_words_lowers_the_score_more_than_removing_random_ones(
     chance, top_left, random_left = random.Random(0), 0.0, 0.0
     long_enough = [text for text in texts if len(text.split()) > 5][:50]
     for text in long_enough:
-        label, effects = classifier.classify(text).label, classifier.explain(text)
+        label, effects = classifier.classify(text).top(1)[0][0], classifier.explain(text)
         top, others = sorted(effects, key=lambda e: e.effect)[-2:], chance.sample(effects, 2)
         shorter = [" ".join(e.word for e in effects if e not in gone) for gone in (top, others)]
         a, b = classifier.classify_many(shorter)
