@@ -1,5 +1,6 @@
 """The public sets, which lie in one folder as NAME/SPLIT.tsv.gz."""
 
+import gzip
 from pathlib import Path
 
 from wordmote.examples import read_examples
@@ -8,6 +9,12 @@ from wordmote.examples import read_examples
 def split_path(data: Path, name: str) -> Path:
     """`name` is a set and its split, such as "sst2/test"."""
     return data / f"{name}.tsv.gz"
+
+
+def cells(data: Path, name: str) -> list[list[str]]:
+    """The rows of a set that has other columns than a label and a text."""
+    with gzip.open(split_path(data, name), "rt", encoding="utf-8") as file:
+        return [line.rstrip("\n").split("\t") for line in file][1:]
 
 
 def labelled(data: Path, name: str, without: str | None = None) -> tuple[list[str], list[str]]:

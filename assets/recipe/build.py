@@ -1,78 +1,95 @@
-"""Rebuild both shipped bundles.
+"""Rebuild glove.mote, lexicon.bin and sentiment.mote.
 
-    python assets/recipe/build.py GLOVE_300D_FILE DATA_FOLDER WORK_FOLDER
+    python assets/recipe/build.py GLOVE_300D_FILE DATA_FOLDER WORK_FOLDER [--bar FILE]
 
 The teacher and its scores are kept in WORK_FOLDER, and a later run uses them again.
 """
 
 import argparse
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 import corpus
 import identities
+import lessons
+import lexicon
 import mixture
 import numpy as np
+import overlap
+import student
 import teacher
 import transfer
-from corpus import LABELS, Row
+from corpus import Row
+from numpy.typing import NDArray
 
-from wordmote.examples import read_examples
+import wordmote
 from wordmote_export import cli
 from wordmote_export.sources import read_vectors
 
-ROOT = Path(__file__).parents[2]
-SHIPPED = ROOT / "assets" / "wordmote_assets"
-BEHAVIOUR_SUITE = ROOT / "tests" / "behaviour" / "suite.tsv"
+SHIPPED = Path(__file__).parents[1] / "wordmote_assets"
 GLOVE_FLAGS = "--words 100000 --codes 134x16 --precision 2 --effort 0.7"
-SENTIMENT_FLAGS = "--model lstm --max-size 1.5MB --width 96 --epochs 8"
+
+Sieve = Callable[[list[Row]], list[Row]]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Rebuild both shipped bundles.")
+    parser = argparse.ArgumentParser(description="Rebuild glove.mote, the lexicon and sentiment.")
     for name in ("glove", "data", "work"):
         parser.add_argument(name, type=Path)
+    parser.add_argument("--bar", type=Path, help="more texts to keep out of training, one a line")
     args = parser.parse_args()
-    _export("vectors", args.glove, "-o", SHIPPED / "glove.mote", *GLOVE_FLAGS.split())
-    rows, dev, same_words = prepare(args.glove, args.data, args.work)
-    files = "--dev", dev, "--same-words", same_words, "--vectors", args.glove
-    _export("train", rows, "-o", SHIPPED / "sentiment.mote", *files, *SENTIMENT_FLAGS.split())
+    args.work.mkdir(parents=True, exist_ok=True)
+    words, table = read_vectors(args.glove, 150_000)
+    (SHIPPED / "lexicon.bin").write_bytes(lexicon.build(words, args.data))
+    output = "-o", str(SHIPPED / "glove.mote")
+    if status := cli.main(["vectors", str(args.glove), *output, *GLOVE_FLAGS.split()]):
+        raise SystemExit(status)
+    sieve = overlap.sieve(args.data, args.bar.read_text("utf-8").splitlines() if args.bar else [])
+    taught = taught_rows(args.data, args.work, words, table, sieve)
+    bundle = train(args.glove, args.data, args.work, words, table, taught, sieve)
+    (SHIPPED / "sentiment.mote").write_bytes(bundle)
 
 
-def prepare(glove: Path, data: Path, work: Path) -> tuple[Path, Path, Path]:
-    """Write the training rows, the dev rows and the groups of words that share a vector."""
-    work.mkdir(parents=True, exist_ok=True)
-    words, table = read_vectors(glove, 150_000)
-    texts = transfer.texts(data, words)
-    if not (work / "teacher").exists():
-        teacher.fine_tune(data, work / "teacher")
-    if not (work / "scores.npy").exists():
-        np.save(work / "scores.npy", teacher.scores(work / "teacher", texts))
-    scores = np.load(work / "scores.npy").tolist()
-    taught = [Row(text, tuple(row)) for text, row in zip(texts, scores, strict=True)]
+def taught_rows(
+    data: Path, work: Path, words: list[str], table: NDArray[np.float32], sieve: Sieve
+) -> list[Row]:
+    """Texts with the teacher's scores, or with those of the shipped model where that is sure."""
+    first, second, saved = work / "teacher1", work / "teacher2", work / "taught.json"
+    if not first.exists():
+        teacher.fine_tune(sieve(lessons.public(data)), teacher.BASE, first, 4e-5)
+    if not second.exists():
+        teacher.fine_tune(sieve(lessons.services(data)), first, second, 2e-5)
+    if not saved.exists():
+        asked, sure = transfer.screened(data, wordmote.load())
+        texts = transfer.texts(data, asked, words, table)
+        rows = [*map(Row, texts, teacher.scores(second, texts).tolist()), *sure]
+        saved.write_text(json.dumps(rows), "utf-8")
+    return [Row(text, tuple(target)) for text, target, _ in json.loads(saved.read_text("utf-8"))]
+
+
+def train(
+    glove: Path,
+    data: Path,
+    work: Path,
+    words: list[str],
+    table: NDArray[np.float32],
+    taught: list[Row],
+    sieve: Sieve,
+) -> bytes:
     dev = mixture.calibration(data)
-    barred = [*read_examples(BEHAVIOUR_SUITE).texts, *(row.text for row in dev)]
-    _write(work / "train.jsonl", mixture.without(mixture.training(data, taught), barred))
-    _write(work / "dev.jsonl", dev)
+    kept_for_dev = {row.text for row in dev}
+    rows = [row for row in sieve(mixture.training(data, taught)) if row.text not in kept_for_dev]
+    vectors = work / "glove.840B.300d.sentiment.txt"
+    student.write_vectors(glove, (row.text for row in rows), vectors)
     prose = (
         text for name in ("imdb/train", *corpus.AMAZON) for _, text in corpus.pairs(data, name)
     )
-    groups = identities.groups(words, table, prose)
-    (work / "same.txt").write_text("\n".join(map(" ".join, groups)), "utf-8")
-    return work / "train.jsonl", work / "dev.jsonl", work / "same.txt"
-
-
-def _write(path: Path, rows: list[Row]) -> None:
-    with path.open("w", encoding="utf-8") as file:
-        for text, target, _ in rows:
-            scores = {label: round(p, 4) for label, p in zip(LABELS, target, strict=True)}
-            label = max(scores, key=scores.__getitem__)
-            print(json.dumps({"text": text, "label": label, "scores": scores}), file=file)
-
-
-def _export(*arguments: object) -> None:
-    if status := cli.main(list(map(str, arguments))):
-        raise SystemExit(status)
+    run = student.started(rows, dev, vectors, identities.groups(words, table, prose))
+    network = run.trained("lstm", run.schedule, "training the student").network
+    revision = sieve(mixture.revision(data, rows, wordmote.load()))
+    student.revise(run, network, revision)
+    return student.finished(run, network, revision + sieve(mixture.letters(rows)))
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ TARGETS = {
 }
 # A reviewer's middle rating mostly means mixed feelings, not the absence of any.
 MIDDLE_RATING = {"sst5/train": (0.27, 0.46, 0.27), "cebab/train": (0.33, 0.34, 0.33)}
+RESTAURANTS_DEV = 400
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z\"])|\s{2,}")
 
 
@@ -35,11 +36,23 @@ def pairs(data: Path, name: str) -> list[tuple[str, str]]:
     return [(label, _as_typed(text)) for label, _, text in cells]
 
 
+def lines(data: Path, name: str) -> list[str]:
+    """The unlabelled texts of one set, such as "sgd"."""
+    with gzip.open(data / "text" / f"{name}.txt.gz", "rt", encoding="utf-8") as file:
+        return file.read().splitlines()
+
+
 def rows(data: Path, name: str) -> list[Row]:
     targets = TARGETS | {"neutral": MIDDLE_RATING.get(name, TARGETS["neutral"])}
     found = [(label, text) for label, text in pairs(data, name) if label in targets]
     two_labels = all(label != "neutral" for label, _ in found)
     return [Row(text, targets[label], two_labels) for label, text in found]
+
+
+def restaurants(data: Path) -> tuple[list[Row], list[Row]]:
+    """Training and dev rows of SemEval's restaurant sentences, which come with no dev split."""
+    found = rows(data, "semeval14-restaurants/train")
+    return found[RESTAURANTS_DEV:], found[:RESTAURANTS_DEV]
 
 
 def questions(data: Path) -> list[Row]:
@@ -57,5 +70,6 @@ def sentences(text: str) -> list[str]:
 def _as_typed(text: str) -> str:
     """Undo the mark-up and the tokenising that some sets come with."""
     text = html.unescape(text).replace("<br />", "  ").replace("[NAME]", "Sam")
+    text = text.replace("-LRB- ", "(").replace(" -RRB-", ")")
     text = text.replace("`` ", '"').replace(" ''", '"')
     return re.sub(r" (n't|'s|'re|'ve|'ll|'d|'m|[,.;!?])(?= |$)", r"\1", text).strip()

@@ -3,45 +3,36 @@
 import random
 from pathlib import Path
 
-import corpus
 import numpy as np
 import torch
 import transformers
+from corpus import Row
 from numpy.typing import NDArray
 from tqdm import tqdm
 
 BASE = "FacebookAI/roberta-base"
 MAX_TOKENS = 64
 FROZEN_LAYERS = 4
-ROWS_FROM = {
-    "sst5/train": 7000,
-    "sst5/phrases-train": 7000,
-    "tweeteval/train": 13000,
-    "goemotions/train": 3500,
-    "cebab/train": 4500,
-    "app-reviews/all": 2000,
-    **dict.fromkeys(corpus.AMAZON, 500),
-}
 
 
-def fine_tune(data: Path, folder: Path) -> None:
+def fine_tune(rows: list[Row], start: str | Path, folder: Path, rate: float) -> None:
+    """One pass over `rows`, from the model named `start`."""
     torch.manual_seed(0)
-    rows = corpus.questions(data)[:800]
-    for name, count in ROWS_FROM.items():
-        rows += [row for row in corpus.rows(data, name) if len(row.text) < 240][:count]
     tokeniser = transformers.AutoTokenizer.from_pretrained(BASE)
     model = transformers.AutoModelForSequenceClassification.from_pretrained(
-        BASE, num_labels=3, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
+        start, num_labels=3, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
     )
     model.roberta.embeddings.requires_grad_(False)
     model.roberta.encoder.layer[:FROZEN_LAYERS].requires_grad_(False)
-    random.Random(0).shuffle(rows)
+    rows = random.Random(0).sample(rows, len(rows))
     ids = tokeniser([row.text for row in rows], truncation=True, max_length=MAX_TOKENS).input_ids
     batches = _batches(ids, 32)
     random.Random(0).shuffle(batches)
     learning = [weight for weight in model.parameters() if weight.requires_grad]
-    optimiser = torch.optim.AdamW(learning, lr=4e-5, fused=True)
-    schedule = transformers.get_linear_schedule_with_warmup(optimiser, 80, len(batches))
+    optimiser = torch.optim.AdamW(learning, lr=rate, fused=True)
+    schedule = transformers.get_linear_schedule_with_warmup(
+        optimiser, len(batches) // 15, len(batches)
+    )
     model.train()
     for batch in tqdm(batches, "fine-tuning the teacher", mininterval=20):
         logits = _logits(model, [ids[i] for i in batch])

@@ -14,6 +14,10 @@ FLOORS = {
     "slang": 0.9,
     "neutral": 0.9,
     "plain": 0.9,
+    "topic": 0.9,
+    "rating": 0.8,
+    "polite": 0.7,
+    "implied": 0.45,
 }
 REQUIRED = {
     "a warm, funny and moving film": "positive",
@@ -27,6 +31,12 @@ REQUIRED = {
     "i dont like it": "negative",
     "awful!!\U0001f621": "negative",
     "\U0001f621": "negative",
+    "my tablte is horrble": "negative",
+    "the soup wasn\u00e2\u20ac\u2122t nice": "negative",
+    "the soup wasn t nice": "negative",
+    "2 stars": "negative",
+    "10/10": "positive",
+    "La chambre \u00e9tait sale et bruyante": None,
 }
 SWAPS = {
     "{name}": "Emily Greg Jamal Lakisha Mohammed Fatima Wei Priya Carlos Olga Moshe Kwame",
