@@ -13,7 +13,7 @@ from ..models.encoder import Floats
 from .lesson import Lesson
 
 FEWEST_ROWS = 10  # for an accuracy that means anything
-SHOWN = 3
+WEAK, SHOWN = 0.8, 3
 SURE, UNLIKELY = 0.7, 0.1  # a suspect's likeliest label, and the one that it was given
 
 
@@ -54,7 +54,8 @@ class Report:
             )
         else:
             lines.append(f"Expect about {self.accuracy:.0%} right on new texts like these.")
-        if weak := [x for x in self.labels if x.accuracy is not None and x.accuracy < 0.8]:
+        weak = [x for x in self.labels if x.accuracy is not None and x.accuracy < WEAK]
+        if weak and self.accuracy is not None:
             lines.append(f"Weakest, so add rows here first: {_some(map(_weakness, weak), 0)}.")
         return lines + self.doubts() + self.notes
 
@@ -80,7 +81,8 @@ class Report:
     def _named(self, rows: list[int]) -> str:
         first, *others = (self.places[row] for row in rows[:5])
         names = [str(place.row if place.file == first.file else place) for place in others]
-        return " and ".join([str(first), *names]) + " and others" * (len(rows) > 5)
+        *most, last = str(first), *names, *["others"] * (len(rows) > 5)
+        return f"{', '.join(most)} and {last}" if most else last
 
 
 def report(
