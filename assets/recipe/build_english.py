@@ -22,9 +22,9 @@ from wordmote_export.training.network import CodedTable, LearnedTable
 
 SHIPPED = Path(__file__).parents[1] / "wordmote_assets" / "english.mote"
 EPOCHS, RATE, DROPOUT = 5.0, 4e-3, 0.0
-CODED_EPOCHS, CODED_RATE = 0.6, 1e-3
+ADVANCED_EPOCHS, ADVANCED_RATE, CODED_EPOCHS, CODED_RATE = 2.0, 1e-3, 2.0, 8e-4
 BOOKS, CODEWORDS, EFFORT, PRECISION = 64, 16, 0.6, 2
-CUE_SCALES = (0.2, 0.3)  # of negation and of opinion, beside a meaning of length 1
+CUE_SCALES = (0.4, 0.4)  # of negation and of opinion, beside a meaning of length 1
 
 
 def main() -> None:
@@ -35,10 +35,12 @@ def main() -> None:
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
     listed, vectors = words.read(args.glove)
-    material = lessons.prepare(texts.gather(args.data, listed, vectors), listed, args.work)
+    gathered = texts.gather(args.data, listed, vectors)
+    material = lessons.prepare(gathered, listed, args.work)
     kept = words.most_useful(listed, np.bincount(material.rows)[: len(listed)])
     first = _kept(args.work / "first.pt", lambda: distilled(material, listed, vectors, args.work))
-    final = _kept(args.work / "coded.pt", lambda: coded(first, material, kept))
+    advanced = lessons.advanced(material, gathered, args.work)
+    final = _kept(args.work / "final.pt", lambda: finished(first, advanced, kept))
     writer.write(SHIPPED, bundle(final, [listed[i] for i in kept], args.glove.name))
 
 
@@ -54,8 +56,9 @@ def distilled(
     return encoder
 
 
-def coded(encoder: student.Encoder, material: Lessons, kept: list[int]) -> student.Encoder:
-    """The table becomes codes for the kept words, and the rest learns to make up for that."""
+def finished(encoder: student.Encoder, material: Lessons, kept: list[int]) -> student.Encoder:
+    """Learn from both teachers, turn the table into codes for the kept words, and learn again."""
+    student.train(encoder, material, ADVANCED_EPOCHS, ADVANCED_RATE)
     places = np.full(material.unknown + 1, len(kept), np.int32)
     places[kept] = range(len(kept))
     material = material._replace(
@@ -86,7 +89,7 @@ def bundle(encoder: student.Encoder, listed: list[str], source: str) -> writer.P
     ]
     facts = ModelFacts("lstm", layers, language="english")
     parts.add_model(facts, {name: weight.detach().numpy() for name, weight in weights.items()})
-    parts.declare(provenance={"vectors": source, "teacher": teacher.NAME})
+    parts.declare(provenance={"vectors": source, "teachers": f"{teacher.QUICK}, {teacher.STRONG}"})
     return parts
 
 

@@ -162,6 +162,12 @@ def test_corrections_hold_and_the_rest_stays(kind, desk, bundles, queries):
     assert kept.mean() >= 0.95
 
 
+def test_one_negated_correction_speaks_for_others(desk):
+    taught = wordmote.learn(["don't unlock the garage"], ["wait"], start=desk)
+    assert answers(taught, ["don't open the gate", "do not open the back door"]) == ["wait"] * 2
+    assert answers(taught, [*TEXTS, *NEW]) == [*LABELS, *NEW.values()]
+
+
 def test_a_later_lesson_overrules_an_earlier_one(desk):
     changed = wordmote.learn(["start the radio"], ["TAXI"], start=desk)
     assert changed.labels == desk.labels

@@ -19,6 +19,7 @@ from . import teacher
 from .texts import Texts
 
 MEANINGS = 256 - CUES
+ADVANCED, QUICK_WEIGHT = 120_000, 0.8
 APART = 0.5  # opposites are moved apart by this share of what lies between them
 NEGATIONS = ("not", "n't", "no", "never", "without", "nothing", "none", "nobody", "nor", "unable")
 
@@ -54,6 +55,25 @@ def prepare(texts: Texts, words: list[str], work: Path) -> Lessons:
     cues[:, 0] = np.logical_or.reduceat(np.isin(rows, [places[w] for w in NEGATIONS]), starts)
     cues[-len(texts.opinions) :, 1] = list(texts.opinions.values())
     return Lessons(rows, starts, lengths, meanings, cues, [places[c] for c in "..??!"], len(words))
+
+
+def advanced(lessons: Lessons, texts: Texts, work: Path) -> Lessons:
+    """The first texts with both teachers' embeddings, and some of the opposites and opinions."""
+    first = texts.plain[:ADVANCED]
+    strong = teacher.embeddings(first, work / "strong", teacher.STRONG)
+    quick = np.float16(QUICK_WEIGHT) * teacher.embeddings(first, work / "plain")
+    both = principal(np.hstack([strong, quick]), MEANINGS).astype(np.float32)
+    # Turned to lie as near as they can to what the encoder already gives.
+    left, _, right = np.linalg.svd(both.T @ lessons.meanings[: len(first)].astype(np.float32))
+    kept = np.r_[: len(first), len(texts.plain) : len(lessons.lengths) : 7]
+    meanings = lessons.meanings[kept]
+    meanings[: len(first)] = both @ (left @ right)
+    return lessons._replace(
+        starts=lessons.starts[kept],
+        lengths=lessons.lengths[kept],
+        meanings=meanings,
+        cues=lessons.cues[kept],
+    )
 
 
 def principal(embeddings: NDArray[np.float16], count: int) -> NDArray[np.float16]:

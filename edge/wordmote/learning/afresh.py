@@ -27,13 +27,13 @@ from .rows import (
     spread,
 )
 
-KERNEL = [[1.0, 1.0], [0.05, 16.0]]  # the steep part lets a later correction single out one text
-SPELLING = 0.04
-MIXTURES = (0.3, 1.5)  # the weight of the grams' cosine beside the kernel: the first is usual
-TRIAL_ROWS = 500
+KERNEL = [[1.0, 2.5], [0.05, 16.0]]  # the steep part lets a later correction single out one text
+SPELLING = 0.02
+MIXTURES = (0.2, 1.0, 4.0)  # the weight of the grams' cosine beside the kernel: the first is usual
+TRIAL_ROWS, CLEAR_GAIN = 500, 0.07
 BUCKETS, BUCKETS_FOR_MANY_ROWS = 4096, 2048
-FAMILIAR = 0.5
-RARE, MOST_BOOST = 0.2, 2.0
+FAMILIAR, FOREIGN_ROWS = 0.5, 0.2
+RARE, MOST_BOOST = 0.15, 2.0
 RIDGE = 0.05
 COVERS_ALL = "These labels seem to cover any text, so no text is turned away as off-topic."
 
@@ -55,8 +55,8 @@ def learn(pipeline: Pipeline, lesson: Lesson, always_answer: bool) -> Taught:
     judged = (lesson.targets[:, sizes == 1].sum(1) == 0) | lesson.multi_label
     has_none = not lesson.multi_label and bool(sizes[-1])
     asked = not (always_answer or lesson.multi_label)
-    subjects = unit(np.delete(points[:own], np.s_[-SKETCH - CUES : -SKETCH], 1))
-    topical = 1.0 if has_none or not asked else calibration.topicality(subjects, lesson.targets)
+    foreign = bool((seen.known[:own] < 0.5).mean() >= FOREIGN_ROWS)
+    topical = 1.0 if has_none or not asked else _topicality(points[:own], lesson.targets, foreign)
     if not (turns_away := asked and topical > 0):
         texts = texts[: -len(everyday())]
         points, targets = points[: len(texts)], targets[: len(texts)]
@@ -77,7 +77,7 @@ def learn(pipeline: Pipeline, lesson: Lesson, always_answer: bool) -> Taught:
         elif not has_none:
             floor = NEVER
     # If many rows are in words that the encoder lacks, such words are never a reason to abstain.
-    familiar = -1.0 if (seen.known[:own] < 0.5).mean() >= 0.2 else FAMILIAR
+    familiar = -1.0 if foreign else FAMILIAR
     facts = head.facts._replace(sharpness=sharpness, floor=floor, familiar=familiar)
     head = replace(head, facts=facts)
     return Taught(
@@ -87,6 +87,13 @@ def learn(pipeline: Pipeline, lesson: Lesson, always_answer: bool) -> Taught:
 
 def _says_something(name: str) -> bool:
     return sum(map(str.isalpha, name)) > 1 and letters.masked(name) == name
+
+
+def _topicality(points: Floats, targets: Floats, foreign: bool) -> float:
+    if foreign:  # spelling does not show what a label is about, so go by their number
+        return 1.0 if targets.any(0).sum() > calibration.FEW_LABELS else 0.4
+    subjects = unit(np.delete(points, np.s_[-SKETCH - CUES : -SKETCH], 1))
+    return calibration.topicality(subjects, points[:, -SKETCH - 1], targets)
 
 
 def _blank(size: int, lesson: Lesson, rows: int) -> Head:
@@ -123,6 +130,7 @@ def _mixture(head: Head, texts: list[str], points: Floats, targets: Floats) -> f
         scores = ridge.exact(root, grams[:, :0], targets[trial]).held_out
         judge = calibration.sharpness_and_floor if head.multi_label else calibration.sharpness
         losses.append(judge(scores, targets[trial])[-1])
+    losses[0] *= 1 - CLEAR_GAIN
     return MIXTURES[losses.index(min(losses))]
 
 

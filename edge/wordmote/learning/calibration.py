@@ -6,23 +6,26 @@ import numpy as np
 
 from ..models.encoder import Floats
 from ..models.product import products
+from .head import flattened
 
 MOST_ROWS = 3000  # more would change nothing
 # The floor turns away no more than this share of the rows that are answered right, is at most this
 # share of their usual score, and need be no higher than this share of everyday sentences score.
-MOST_LOST, SHARE_OF_USUAL, EVERYDAY_TURNED_AWAY = 0.028, 0.42, 0.97
+MOST_LOST, SHARE_OF_USUAL, EVERYDAY_TURNED_AWAY = 0.02, 0.38, 0.97
 USUAL_SCORE, USUAL_ROWS = 0.6, 5  # what is assumed, and how many rows it is worth
 UNRELATED, ONE_TOPIC = 0.1, 0.6  # cosines of rows with nothing in common, and on one narrow topic
 # The share of the rows' variety that labels explain if they may be topics, and if they surely are.
 # Label sets that cover all text are mostly small, so a small one must show more.
 FEW_LABELS, EXPLAINED_BY_FEW, EXPLAINED_BY_MORE = 3, (0.14, 0.22), (0.07, 0.15)
+LEANING, EXPLAINED_BY_SIDES = 0.1, 0.25  # and more still if one label is for and another against
 
 
 def sharpness(scores: Floats, targets: Floats) -> tuple[float, float]:
     """The factor that best turns scores into logits, and the mean log loss with it."""
     step = len(scores) // MOST_ROWS + 1
-    scores, targets = scores[::step] - scores[::step].max(1, keepdims=True), targets[::step]
-    usual, right = 3 + 1.8 * np.log(scores.shape[1]), float((scores * targets).sum())
+    scores, targets = flattened(scores[::step]), targets[::step]
+    scores -= scores.max(1, keepdims=True)
+    usual, right = 2 + 0.75 * np.log(scores.shape[1]), float((scores * targets).sum())
 
     def loss(factor: float) -> float:
         total = np.log(np.exp(scores * np.float32(factor)).sum(1)).sum() - factor * right
@@ -51,16 +54,16 @@ def floor(right: Floats, everyday: Floats) -> float:
     """From the best scores of the rows that are answered right, and of the everyday sentences."""
     usual = np.median(np.append(right, [USUAL_SCORE] * USUAL_ROWS))
     bounds = [SHARE_OF_USUAL * usual, max(np.quantile(everyday, EVERYDAY_TURNED_AWAY), usual / 3)]
-    if len(right) * MOST_LOST >= 2:
+    if len(right) * MOST_LOST >= 1.5:
         bounds.append(np.quantile(right, MOST_LOST))
     return max(float(min(bounds)), 0.0)
 
 
-def topicality(points: Floats, targets: Floats) -> float:
+def topicality(points: Floats, opinions: Floats, targets: Floats) -> float:
     """From 0, if the labels cover all text, to 1, if they are topics that a text can be off.
 
     Sentiments are no topics, and nor is a label that takes whatever is left, as "not spam" does.
-    Both show in the mean cosine of two rows with the same label.
+    Both show in the mean cosine of two rows with the same label. `opinions` are the encoder's cues.
     """
     counts, sums = targets.sum(0), products()[0](targets.T, points)
     selves = products()[0](np.square(targets.T), np.square(points)).sum(1)
@@ -75,7 +78,11 @@ def topicality(points: Floats, targets: Floats) -> float:
         return 0.0
     if within >= ONE_TOPIC:
         return 1.0
+    leanings = (opinions @ targets)[tested] / counts[tested]
+    take_sides = leanings.min() < -LEANING and leanings.max() > LEANING
     least, enough = EXPLAINED_BY_FEW if are_few else EXPLAINED_BY_MORE
+    if take_sides and len(leanings) <= 2 * FEW_LABELS:
+        least = enough = EXPLAINED_BY_SIDES
     explained = float((within - between) / max(1 - between, 1e-6))
     return float(np.interp(explained, [least, enough], [0.5, 1], left=0))
 

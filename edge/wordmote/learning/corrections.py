@@ -12,7 +12,8 @@ from .. import limits
 from ..classifier import Classifier
 from ..manifest import MOST_ANCHORS, TaughtFacts
 from ..models.encoder import Floats, Indices
-from ..sentences import unit
+from ..models.product import products
+from ..sentences import CUES, unit
 from . import ridge
 from .head import SKETCH, Head
 from .lesson import Lesson
@@ -37,6 +38,7 @@ NEW_LABEL = 3.0
 SAME_TEXT = 0.985  # a cosine: an earlier row so like a new one gives way to it
 SLACK, ROUNDS = 0.2, 40
 ROWS_AT_ONCE = 1000
+NEGATED, TWINS, MOST_TWINNED = 0.25, 8, 20
 MULTI_LABEL_FLOOR = 0.45
 
 
@@ -50,8 +52,12 @@ def correct(start: Classifier, lesson: Lesson, threshold: float, always_answer: 
         seen = see_all(start.pipeline, lesson.texts[part], bool(head.facts.base))
         points, before, _ = head.scores(lesson.texts[part], seen)
         lacking = wanted[part] * _emphasis(head) - before
+        twins, like = _negated_twins(head, points, lacking)
+        points, lacking = np.concatenate([points, twins]), np.concatenate([lacking, lacking[like]])
         head, gains = _added(head, as_stored(points), lacking, min(SLACK, (1 - threshold) / 2))
-        held_out[part] = head.logits(before + gains, seen.outputs)
+        # A row's twins would give its answer away.
+        gains[like] = 0
+        held_out[part] = head.logits(before + gains[: len(before)], seen.outputs)
     alone = np.flatnonzero((wanted > 0).sum(0)[: len(lesson.labels)] == 1)
     judged = wanted[:, alone[alone >= len(start.labels)]].sum(1) == 0
     return Taught(head, held_out, judged, [])
@@ -73,6 +79,30 @@ def _added(head: Head, points: Floats, lacking: Floats, slack: float) -> tuple[H
     merged = np.concatenate([head.weights, weights[:new]])
     merged[held] += weights[new:]
     return head.holding(np.concatenate([head.anchors, points]), merged, head.spellings), gains[:new]
+
+
+def _negated_twins(head: Head, points: Floats, lacking: Floats) -> tuple[Floats, Indices]:
+    """Lets "don't turn it on" speak for every negated way of saying "turn it on".
+
+    If a negated row is taken from a label that has no negated rows, that label's nearby rows are
+    copied with its cues. Returns the copies, and the row that each is to be answered like.
+    """
+    twins, like = [points[:0]], list[int]()
+    cues, room = slice(-SKETCH - CUES, -SKETCH), MOST_ANCHORS - len(head.anchors) - len(points)
+    rows = np.flatnonzero((points[:, cues.start] > NEGATED) & (lacking.min(1) < -0.4))
+    if len(rows) and not head.facts.base and not head.multi_label:
+        anchors = unit(head.anchors)
+        for row in rows[: min(MOST_TWINNED, room // TWINS)].tolist():
+            cosines = anchors @ points[row]
+            near = np.argsort(-cosines, kind="stable")[: 3 * TWINS]
+            kernel = head.kernel(ridge.times_transposed(anchors[near], anchors))
+            scores = products()[0](kernel, head.weights)[:, lacking[row].argmin()]
+            copies = anchors[near[scores > 0.4][:TWINS]]
+            if not (copies[:, cues.start] > NEGATED).any():
+                copies[:, cues] = points[row, cues]
+                twins.append(unit(copies))
+                like += [row] * len(copies)
+    return np.concatenate(twins), np.array(like, np.intp)
 
 
 def _first_head(start: Classifier) -> Head:

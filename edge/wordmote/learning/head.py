@@ -34,6 +34,7 @@ SKETCH = 128  # numbers of a point that stand for its spelling
 TEXTS_AT_ONCE = 256
 # A correction leaves this share of the base's probability, so that its order of labels survives.
 LEAST_SHARE, LEAST_SCORE = 0.02, 1e-7
+KNEE = 0.1
 STEPS = {"anchors": 1 / 64, "weights": 1 / 256, "spellings": 1 / 64}
 
 
@@ -60,6 +61,11 @@ def see(pipeline: Pipeline, batch: list[str], is_classifier: bool) -> Seen:
     rows, lengths = pipeline.features(tokens)
     mean = rows if lengths is None else means(rows, lengths)
     return Seen(tokens.counts, known, lacked, np.hstack([features, mean]), outputs)
+
+
+def flattened(scores: Floats) -> Floats:
+    """A lead means less between high scores than between low ones, as calibration shows."""
+    return np.log(np.maximum(scores + np.float32(KNEE), np.float32(KNEE / 100)))
 
 
 def sketch(grams: Floats, lacked: Floats) -> Floats:
@@ -173,7 +179,10 @@ class Head:
 
     def logits(self, scores: Floats, outputs: Floats) -> Floats:
         if not self.facts.base:
-            return (scores + self._offsets) * np.float32(self.facts.sharpness)
+            scores = scores + self._offsets
+            return (scores if self.multi_label else flattened(scores)) * np.float32(
+                self.facts.sharpness
+            )
 
         def log(score: Floats, base: Floats) -> Floats:
             return np.log(
@@ -230,7 +239,10 @@ class Head:
         kernel = reduce(partial(apply, "add"), terms)
         scores = apply("add", scores, times(kernel, self.weights, STEPS["weights"]))
         if not facts.base:
-            return apply("mul", apply("add", scores, self._offsets), facts.sharpness)
+            scores = apply("add", scores, self._offsets)
+            if not self.multi_label:
+                scores = apply("log", apply("max", apply("add", scores, KNEE), KNEE / 100))
+            return apply("mul", scores, facts.sharpness)
         base = times(apply(facts.base, outputs), self._places(model.outputs))
         logits = log(scores := apply("add", scores, base), base)
         if self.multi_label:

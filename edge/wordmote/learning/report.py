@@ -14,7 +14,8 @@ from .lesson import Lesson
 
 FEWEST_ROWS = 10  # for an accuracy that means anything
 WEAK, SHOWN = 0.8, 3
-SURE, UNLIKELY = 0.7, 0.1  # a suspect's likeliest label, and the one that it was given
+# A suspect's likeliest label is this probable, and its own under this share of an even chance.
+SURE, UNLIKELY = 0.5, 0.2
 
 
 class LabelReport(NamedTuple):
@@ -151,7 +152,7 @@ def _suspects(lesson: Lesson, chances: Floats, judged: NDArray[np.bool_]) -> lis
     rivals = np.where(targets == 0, chances, 0)[:, :count]
     own = np.where(targets > 0, chances, 1).min(1)
     agreed = ((targets == 0) | (targets > 0.999)).all(1)
-    found = np.flatnonzero(judged & agreed & (rivals.max(1) > SURE) & (own < UNLIKELY))
+    found = np.flatnonzero(judged & agreed & (rivals.max(1) > SURE) & (own < UNLIKELY / count))
     return [
         Suspect(row, lesson.examples.labels[row], lesson.labels[rivals[i].argmax()])
         for i in found[np.argsort(own[found], kind="stable")].tolist()
