@@ -75,7 +75,8 @@ def finished(encoder: student.Encoder, material: Lessons, kept: list[int]) -> st
 
 def bundle(encoder: student.Encoder, listed: list[str], source: str) -> writer.Parts:
     assert isinstance(encoder.table, CodedTable)
-    parts = writer.coded_parts(listed, *encoder.table.arrays(), PRECISION)
+    codes, codebooks = encoder.table.arrays()
+    parts = writer.coded_parts(listed, codes, codebooks, PRECISION)
     scales = torch.tensor([1.0] * MEANINGS + [*CUE_SCALES])
     weights = {f"0.{name}": weight for name, weight in encoder.lstm.weights().items()}
     weights |= {

@@ -27,14 +27,14 @@ from .rows import (
     see_all,
 )
 
-KERNEL = [[1.0, 4.0]]
+KERNEL = [[1.0, 5.0]]
 SPELLING = 0.3
 BUCKETS = 16 * SKETCH
 FAMILIAR = 0.5
 RIDGE = 0.03
 SHRINK = 0.5  # of the mean spread, added to that of each feature
 WORDS = 2.0  # the weight of the mean word beside the pooled features, which mostly hold the answer
-NEW_LABEL = 3.0
+NEW_LABEL = 5.0
 SAME_TEXT = 0.985  # a cosine: an earlier row so like a new one gives way to it
 SLACK, ROUNDS = 0.2, 40
 ROWS_AT_ONCE = 1000

@@ -50,7 +50,7 @@ def kernel_of(head: Head, anchors: Floats) -> Floats:
 def spread(targets: Floats, count: int) -> Indices:
     """Up to `count` rows, taken from each label in turn."""
     order = np.random.default_rng(0).permutation(len(targets)).astype(np.intp)
-    labels = targets[order].argmax(1)
+    labels = np.where(targets.any(1), targets.argmax(1), -1)[order]
     order, labels = order[np.argsort(labels, kind="stable")], np.sort(labels)
     turns = np.arange(len(labels), dtype=np.intp) - labels.searchsorted(labels)
     return np.sort(order[np.argsort(turns, kind="stable")[:count]])
