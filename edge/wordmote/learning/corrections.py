@@ -4,6 +4,7 @@ The anchors that it has are rows too, whose scores must not move. That keeps ear
 classifier with no head yet is given everyday sentences as such anchors.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,6 @@ from .. import limits
 from ..classifier import Classifier
 from ..manifest import MOST_ANCHORS, TaughtFacts
 from ..models.encoder import Floats, Indices
-from ..models.product import products
 from ..sentences import CUES, unit
 from . import ridge
 from .head import SKETCH, Head
@@ -38,7 +38,8 @@ NEW_LABEL = 5.0
 SAME_TEXT = 0.985  # a cosine: an earlier row so like a new one gives way to it
 SLACK, ROUNDS = 0.2, 40
 ROWS_AT_ONCE = 1000
-NEGATED, TWINS, MOST_TWINNED = 0.25, 8, 20
+NEGATED, OF_THE_LABEL = 0.25, 0.4  # the least cue, and the least score
+NEIGHBOURS, MOST_TWINNED = 64, 8
 MULTI_LABEL_FLOOR = 0.45
 
 
@@ -52,11 +53,11 @@ def correct(start: Classifier, lesson: Lesson, threshold: float, always_answer: 
         seen = see_all(start.pipeline, lesson.texts[part], bool(head.facts.base))
         points, before, _ = head.scores(lesson.texts[part], seen)
         lacking = wanted[part] * _emphasis(head) - before
-        twins, like = _negated_twins(head, points, lacking)
-        points, lacking = np.concatenate([points, twins]), np.concatenate([lacking, lacking[like]])
+        twins = list(_negated_twins(head, points, lacking))
+        points = np.concatenate([points, *(copies for _, copies, _ in twins)])
+        lacking = np.concatenate([lacking, *(lacks for _, _, lacks in twins)])
         head, gains = _added(head, as_stored(points), lacking, min(SLACK, (1 - threshold) / 2))
-        # A row's twins would give its answer away.
-        gains[like] = 0
+        gains[[row for row, _, _ in twins]] = 0  # a row's twins would give its answer away
         held_out[part] = head.logits(before + gains[: len(before)], seen.outputs)
     alone = np.flatnonzero((wanted > 0).sum(0)[: len(lesson.labels)] == 1)
     judged = wanted[:, alone[alone >= len(start.labels)]].sum(1) == 0
@@ -81,28 +82,27 @@ def _added(head: Head, points: Floats, lacking: Floats, slack: float) -> tuple[H
     return head.holding(np.concatenate([head.anchors, points]), merged, head.spellings), gains[:new]
 
 
-def _negated_twins(head: Head, points: Floats, lacking: Floats) -> tuple[Floats, Indices]:
+def _negated_twins(
+    head: Head, points: Floats, lacking: Floats
+) -> Iterator[tuple[int, Floats, Floats]]:
     """Lets "don't turn it on" speak for every negated way of saying "turn it on".
 
     If a negated row is taken from a label that has no negated rows, that label's nearby rows are
-    copied with its cues. Returns the copies, and the row that each is to be answered like.
+    copied with its cues. So are other rows, to stay as they are: negation alone must do nothing.
+    Yields the row, the copies, and what their scores lack.
     """
-    twins, like = [points[:0]], list[int]()
-    cues, room = slice(-SKETCH - CUES, -SKETCH), MOST_ANCHORS - len(head.anchors) - len(points)
-    rows = np.flatnonzero((points[:, cues.start] > NEGATED) & (lacking.min(1) < -0.4))
-    if len(rows) and not head.facts.base and not head.multi_label:
-        anchors = unit(head.anchors)
-        for row in rows[: min(MOST_TWINNED, room // TWINS)].tolist():
-            cosines = anchors @ points[row]
-            near = np.argsort(-cosines, kind="stable")[: 3 * TWINS]
-            kernel = head.kernel(ridge.times_transposed(anchors[near], anchors))
-            scores = products()[0](kernel, head.weights)[:, lacking[row].argmin()]
-            copies = anchors[near[scores > 0.4][:TWINS]]
-            if not (copies[:, cues.start] > NEGATED).any():
-                copies[:, cues] = points[row, cues]
-                twins.append(unit(copies))
-                like += [row] * len(copies)
-    return np.concatenate(twins), np.array(like, np.intp)
+    if head.facts.base or head.multi_label:
+        return
+    cues, anchors = slice(-SKETCH - CUES, -SKETCH), unit(head.anchors)
+    rows = np.flatnonzero((points[:, cues.start] > NEGATED) & (lacking.min(1) < -OF_THE_LABEL))
+    room = (MOST_ANCHORS - len(anchors) - len(points)) // NEIGHBOURS
+    for row in rows[: min(MOST_TWINNED, room)].tolist():
+        near = anchors[np.argsort(-(anchors @ points[row]), kind="stable")[:NEIGHBOURS]]
+        kernel = head.kernel(ridge.times_transposed(near, anchors))
+        own = kernel @ head.weights[:, lacking[row].argmin()] > OF_THE_LABEL
+        if own.any() and not (near[own, cues.start] > NEGATED).any():
+            near[:, cues] = points[row, cues]
+            yield row, unit(near), own[:, None] * lacking[row]
 
 
 def _first_head(start: Classifier) -> Head:
