@@ -110,4 +110,4 @@ def test_the_example_page_gives_wordmotes_answers(browser, bundles, sample, tmp_
     for text, p in zip(plain, classifier.classify_many(plain), strict=True):
         found = page.evaluate("text => classify(text)", text)
         assert (text, found["labels"]) == (text, p.labels)
-        assert found["confidence"] == pytest.approx(p.confidence, abs=0.01)
+        assert found["confidence"] == pytest.approx(p.confidence, abs=1e-3)

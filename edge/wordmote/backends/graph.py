@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..models import scale_shape
 from ..models.encoder import Floats
 
 Value = Any  # a tensor, as its graph names it
@@ -26,9 +27,9 @@ class Graph(ABC):
 
     def weight(self, value: Floats, name: str = "") -> Value:
         """A layer's weight, under the name that a bundle gives it."""
-        if not self._compact or value.size < 1024:
+        if not self._compact or value.ndim == 1 or ".bias" in name:
             return self.constant(value)
-        stored, scale = in_8_bits(value, value.shape[:-1] + (1,))
+        stored, scale = in_8_bits(value, scale_shape(name, value.shape))
         return self.apply("mul", self.floats(self.constant(stored)), self.constant(scale))
 
     def stepped(self, value: Floats, step: float) -> Value:

@@ -24,7 +24,7 @@ class OnnxGraph(Graph):
         self._has_weights = weights
 
     def weight(self, value: Floats, name: str = "") -> str:
-        return super().weight(value) if self._has_weights else self.input(name, value.shape)
+        return super().weight(value, name) if self._has_weights else self.input(name, value.shape)
 
     def input(self, name: str, shape: Shape, integer: bool = False) -> str:
         return self._declare(_INPUT, name, shape, "int32" if integer else "float32")

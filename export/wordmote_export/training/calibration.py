@@ -9,6 +9,7 @@ from .dataset import OUT_OF_SCOPE, Dataset
 USUAL_TEMPERATURE = 0.7  # for smoothed labels; it stands where held-out rows say little
 OUT_OF_SCOPE_SHARE = 0.07  # of users' texts, as the threshold assumes
 OFF_TOPIC_COST = 0.007  # of the accuracy in scope, which turning off-topic text away may cost
+USUAL_LEAD = 0.1  # of the way from an even guess to certainty: it costs about that much
 
 
 def temperature(logits: Tensor, data: Dataset) -> tuple[float, float]:
@@ -25,13 +26,13 @@ def temperature(logits: Tensor, data: Dataset) -> tuple[float, float]:
     return float(tried[best]), float(losses[best])
 
 
-def taught_threshold(logits: Tensor, data: Dataset) -> float:
+def taught_threshold(logits: Tensor, data: Dataset, temperature: float) -> float:
     """The confidence below which "none of these" is the better answer, given rows of it."""
     confidence, answers = (part.numpy() for part in torch.softmax(logits, 1).max(1))
     outside, right = data.labels == OUT_OF_SCOPE, answers == data.labels
     even = 1 / data.label_count
     if outside.all() or not outside.any():
-        return untaught_threshold(logits, data)
+        return untaught_threshold(logits, data, temperature)
     tried = np.linspace(even, 1, 101)[:-1]
     # A soft step, so that the choice does not hang on single rows.
     refused = 1 / (1 + np.exp((confidence - tried[:, None]) / 0.05))
@@ -40,13 +41,14 @@ def taught_threshold(logits: Tensor, data: Dataset) -> float:
     return round(float(tried[np.argmax(gained - lost)]), 4)
 
 
-def untaught_threshold(logits: Tensor, data: Dataset) -> float:
+def untaught_threshold(logits: Tensor, data: Dataset, temperature: float) -> float:
     """The highest confidence that costs few right answers, and leaves room for harder texts."""
     confidence, answers = (part.numpy() for part in torch.softmax(logits, 1).max(1))
     right, even = np.sort(confidence[answers == data.labels]), 1 / data.label_count
     spared = OFF_TOPIC_COST * (len(data) + 1)
     if spared < 1 or not len(right):  # too few rows to show such a cost
-        return round(float(min(even + (1 - even) / 3, *0.9 * right[:1], 1)), 4)
+        odds = (1 + data.label_count * USUAL_LEAD / (1 - USUAL_LEAD)) ** (1 / temperature)
+        return round(odds / (odds + data.label_count - 1), 4)
     found = np.interp(spared, np.arange(1, len(right) + 1), right)
     return round(float(min(found, even + 0.7 * (1 - even))), 4)
 

@@ -220,9 +220,9 @@ class Run:
         if rows.multi_label:
             threshold = calibration.label_threshold(found, rows)
         elif self.declared.out_of_scope is not None:
-            threshold = calibration.taught_threshold(found, rows)
+            threshold = calibration.taught_threshold(found, rows, temperature)
         elif self.strangers:
-            threshold = calibration.untaught_threshold(found, rows)
+            threshold = calibration.untaught_threshold(found, rows, temperature)
         return Candidate(
             network,
             temperature,
