@@ -15,7 +15,9 @@ def expected(path):
 
 
 def test_there_is_a_bundle_of_each_kind():
-    assert {path.stem for path in BUNDLES} == {"sum", "cnn", "lstm", "integers", "codes"}
+    first = {"sum", "cnn", "lstm", "integers", "codes"}
+    second = {"hashed", "encoder", "learned", "learned-multi-label", "corrected"}
+    assert {path.stem for path in BUNDLES} == first | second
 
 
 @pytest.mark.parametrize("path", BUNDLES, ids=lambda path: f"{path.parent.name}/{path.stem}")
