@@ -45,6 +45,8 @@ WORK = {
     "classify --file, TFLite, lines": (10_000, "wordmote classify --file {lines} --backend tflite"),
     "classify --explain, lines": (200, "wordmote classify --file {lines} --explain"),
     "API explain, lines as one text": (100, "python -c EXPLAIN {lines}"),
+    "search, lines": (10_000, "wordmote search refund --file {lines}"),
+    "learn, rows": (1_000, "wordmote learn {rows} -o {out}"),
     "evaluate, rows": (5_000, "wordmote-export evaluate {sentiment} {rows}"),
     "train, rows": (300, "wordmote-export train {rows} -o {out}"),
     "vectors, words": (20_000, "wordmote-export vectors {glove} --words {n} -o {out}"),
@@ -52,7 +54,7 @@ WORK = {
         4_000,
         "wordmote-export vectors {glove} --words {n} --codes 16x32 -o {out}",
     ),
-    "precision, words": (5_000, "wordmote-export precision {glove} --words {n} -o {out}"),
+    "precision, words": (5_000, "wordmote-export precision {glove} --words {n} -o {out}.html"),
     "embed, words": (20, "wordmote embed {words}"),
     "related, words": (20, "wordmote related {words} king"),
     "nearest, words": (20, "wordmote nearest {words}"),
@@ -61,10 +63,11 @@ WORK = {
 
 def measure(command: list[str], cap: int | None = None) -> tuple[float, float]:
     """Processor seconds and peak megabytes, as GNU time reports them, within `cap` bytes."""
-    threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    # An installed package is compiled, so the checkout's must be too.
+    settings = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
     done = subprocess.run(
         ["/usr/bin/time", "-f", "%U %S %M", *(["prlimit", f"--as={cap}"] if cap else []), *command],
-        env=os.environ | threads,
+        env=os.environ | settings,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         check=True,

@@ -6,21 +6,20 @@ A peer's settings are chosen by cross-validation on the training rows, as a user
 """
 
 import argparse
-import os
 import random
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from itertools import product
 from pathlib import Path
-from statistics import fmean, median
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
 import wordmote
 from benchmarks.datasets import labelled, split_path
+from benchmarks.interfaces import measure
 from wordmote.examples import read_examples
 from wordmote.searching import Queries
 
@@ -119,18 +118,20 @@ def _tuned(model: Any, choices: list[int], features: Any, labels: list[str]) -> 
     return GridSearchCV(model, {"C": choices}, cv=folds).fit(features, labels)
 
 
+ENCODERS = {"minilm": minilm, "wordllama": wordllama}
+LEARNERS = {"fasttext": fasttext_answers, "svm": svm_answers}
+
+
 def accuracy(data: Path, peers: list[str]) -> None:
     from wordmote_export.evaluation import evaluate
 
-    encoders = {name: globals()[name]() for name in ("minilm", "wordllama") if name in peers}
+    encoders = {peer: load() for peer, load in ENCODERS.items() if peer in peers}
     for name in INTENTS + LANGUAGES:
         train, test = labelled(data, name), _test(data, name)
         learned, always = wordmote.learn(*train), wordmote.learn(*train, always_answer=True)
         found = {"learn": learned.answer(test[0]).labels, "always": always.answer(test[0]).labels}
         found |= {peer: encoder_answers(e, train, test[0]) for peer, e in encoders.items()}
-        found |= {
-            p: globals()[f"{p}_answers"](train, test[0]) for p in ("fasttext", "svm") if p in peers
-        }
+        found |= {peer: f(train, test[0]) for peer, f in LEARNERS.items() if peer in peers}
         shares = (f"{who} {_share(answers, test[1]):.1f}" for who, answers in found.items())
         error = evaluate(always, *test).calibration_error
         print(
@@ -197,9 +198,8 @@ def several_labels(data: Path, _: list[str]) -> None:
 
 
 def search(data: Path, peers: list[str]) -> None:
-    encoders = {"encode": wordmote.encode} | {
-        n: globals()[n]() for n in ("minilm", "wordllama") if n in peers
-    }
+    encoders = {peer: load() for peer, load in ENCODERS.items() if peer in peers}
+    encoders["encode"] = wordmote.encode
     for name in INTENTS[:2]:
         (rows, labels), (queries, truth) = labelled(data, name), _test(data, name)
         scores = {"search": Queries(queries).scores(rows)}
@@ -227,12 +227,8 @@ def speed(data: Path, peers: list[str]) -> None:
 
 
 def _time(name: str, command: list[Any]) -> None:
-    compiled = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
-    runs = (subprocess.Popen(command, stdout=subprocess.DEVNULL, env=compiled) for _ in range(3))
-    ends = [os.wait4(run.pid, 0) for run in runs]
-    assert not any(status for _, status, _ in ends)
-    seconds = median(used.ru_utime + used.ru_stime for *_, used in ends)
-    print(f"{name}: {seconds:.2f} s, {ends[-1][2].ru_maxrss * 1024 / 1e6:.0f} MB", flush=True)
+    seconds, megabytes = min(measure(list(map(str, command))) for _ in range(3))
+    print(f"{name}: {seconds:.2f} s, {megabytes:.0f} MB", flush=True)
 
 
 def _test(data: Path, name: str) -> Rows:
@@ -262,7 +258,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(parts)}")
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--peers", nargs="*", default=["minilm", "wordllama", "fasttext", "svm"])
+    parser.add_argument("--peers", nargs="*", default=[*ENCODERS, *LEARNERS])
     args = parser.parse_args()
     for name in args.parts or parts:
         parts[name](args.data, args.peers)

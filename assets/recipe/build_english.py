@@ -7,6 +7,7 @@ The teacher's embeddings and each stage's weights are kept in WORK_FOLDER for a 
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,7 @@ from wordmote_export.training.network import CodedTable, LearnedTable
 SHIPPED = Path(__file__).parents[1] / "wordmote_assets" / "english.mote"
 EPOCHS, RATE, DROPOUT = 5.0, 4e-3, 0.0
 ADVANCED_EPOCHS, ADVANCED_RATE, CODED_EPOCHS, CODED_RATE = 2.0, 1e-3, 2.0, 8e-4
+LAST_EPOCHS, LAST_RATE = 4.0, 1.5e-3
 BOOKS, CODEWORDS, EFFORT, PRECISION = 64, 16, 0.6, 2
 CUE_SCALES = (0.4, 0.4)  # of negation and of opinion, beside a meaning of length 1
 
@@ -41,7 +43,10 @@ def main() -> None:
     first = _kept(args.work / "first.pt", lambda: distilled(material, listed, vectors, args.work))
     advanced = lessons.advanced(material, gathered, args.work)
     final = _kept(args.work / "final.pt", lambda: finished(first, advanced, kept))
-    writer.write(SHIPPED, bundle(final, [listed[i] for i in kept], args.glove.name))
+    listed = [listed[i] for i in kept]
+    last = lessons.at_desks(gathered, listed, partial(student.outputs, final), args.work)
+    student.train(final, last, LAST_EPOCHS, LAST_RATE)
+    writer.write(SHIPPED, bundle(final, listed, args.glove.name))
 
 
 def distilled(
@@ -90,7 +95,8 @@ def bundle(encoder: student.Encoder, listed: list[str], source: str) -> writer.P
     ]
     facts = ModelFacts("lstm", layers, language="english")
     parts.add_model(facts, {name: weight.detach().numpy() for name, weight in weights.items()})
-    parts.declare(provenance={"vectors": source, "teachers": f"{teacher.QUICK}, {teacher.STRONG}"})
+    teachers = ", ".join([teacher.QUICK, teacher.STRONG, teacher.MIDDLE])
+    parts.declare(provenance={"vectors": source, "teachers": teachers})
     return parts
 
 

@@ -206,7 +206,8 @@ def test_held_out_scores_are_those_of_leaving_each_row_out():
         square = kernel[rest][:, rest] + 0.5 * np.eye(209)
         wanted.append(kernel[row, rest] @ np.linalg.solve(square, targets[rest]))
     exact = ridge.exact(ridge.inverse_root(kernel.copy(), 0.5), features, targets)
-    primal = ridge.approximate(lambda r: (0 * kernel[r, :4], features[r]), rows[:4], targets, 0.5)
+    blank = 0 * kernel[:, :4]
+    primal = ridge.approximate(lambda r: (blank[r], features[r]), blank[:4].copy(), targets, 0.5)
     for fit in (exact, primal):
         assert fit.held_out[::40] == pytest.approx(np.array(wanted), abs=1e-3)
 

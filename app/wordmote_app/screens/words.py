@@ -17,7 +17,7 @@ from wordmote_app.wording import brief
 OPENINGS = {
     "Look up": ("penguin", ""),
     "Add up": ("king - man + woman", ""),
-    "Compare": ("where is my parcel?", "my order has not arrived"),
+    "Compare": ("I want my money back", "can I get a refund?"),
 }
 
 

@@ -4,15 +4,17 @@ A target is a teacher's embedding and two cues that the teacher all but ignores:
 is negated, and whether it is for or against. Users' labels often turn on just those.
 """
 
+from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordmote import text as rules
 from wordmote.cache import Cache
+from wordmote.models.encoder import Floats
 from wordmote.sentences import CUES, unit
 
 from . import teacher
@@ -20,6 +22,7 @@ from .texts import Texts
 
 MEANINGS = 256 - CUES
 ADVANCED, QUICK_WEIGHT = 120_000, 0.8
+OWN_WEIGHT = 0.3  # beside the last teacher, of what the encoder took from the earlier ones
 APART = 0.5  # opposites are moved apart by this share of what lies between them
 NEGATIONS = ("not", "n't", "no", "never", "without", "nothing", "none", "nobody", "nor", "unable")
 
@@ -41,20 +44,9 @@ def prepare(texts: Texts, words: list[str], work: Path) -> Lessons:
     unscored = np.zeros((len(texts.opinions), MEANINGS), np.float16)
     meanings = np.concatenate([principal(np.concatenate([plain, opposed]), MEANINGS), unscored])
 
-    places = {word: i for i, word in enumerate(words)}
-    chunks = Cache[str, list[int]](
-        lambda chunk: [places.get(token, len(words)) for token in rules.tokens(chunk, places)],
-        10**6,
-    )
-    found = [
-        [row for chunk in text.split() for row in chunks[chunk]] or [len(words)]
-        for text in chain(texts.plain, texts.opposed, texts.opinions)
-    ]
-    rows, lengths = np.fromiter(chain(*found), np.int32), np.array(list(map(len, found)))
-    starts, cues = lengths.cumsum() - lengths, np.full((len(found), CUES), np.nan, np.float32)
-    cues[:, 0] = np.logical_or.reduceat(np.isin(rows, [places[w] for w in NEGATIONS]), starts)
-    cues[-len(texts.opinions) :, 1] = list(texts.opinions.values())
-    return Lessons(rows, starts, lengths, meanings, cues, [places[c] for c in "..??!"], len(words))
+    lessons = _tokenised([*texts.plain, *texts.opposed, *texts.opinions], words)
+    lessons.cues[-len(texts.opinions) :, 1] = list(texts.opinions.values())
+    return lessons._replace(meanings=meanings)
 
 
 def advanced(lessons: Lessons, texts: Texts, work: Path) -> Lessons:
@@ -63,17 +55,52 @@ def advanced(lessons: Lessons, texts: Texts, work: Path) -> Lessons:
     strong = teacher.embeddings(first, work / "strong", teacher.STRONG)
     quick = np.float16(QUICK_WEIGHT) * teacher.embeddings(first, work / "plain")
     both = principal(np.hstack([strong, quick]), MEANINGS).astype(np.float32)
-    # Turned to lie as near as they can to what the encoder already gives.
-    left, _, right = np.linalg.svd(both.T @ lessons.meanings[: len(first)].astype(np.float32))
     kept = np.r_[: len(first), len(texts.plain) : len(lessons.lengths) : 7]
     meanings = lessons.meanings[kept]
-    meanings[: len(first)] = both @ (left @ right)
+    meanings[: len(first)] = both @ _turn(both, meanings[: len(first)])
     return lessons._replace(
         starts=lessons.starts[kept],
         lengths=lessons.lengths[kept],
         meanings=meanings,
         cues=lessons.cues[kept],
     )
+
+
+def at_desks(
+    texts: Texts, words: list[str], outputs: Callable[[Lessons], Floats], work: Path
+) -> Lessons:
+    """The later texts, and some earlier ones for which the encoder's `outputs` must stay."""
+    lessons = _tokenised([*texts.later, *texts.opposed, *[*texts.opinions][::3]], words)
+    own, count = outputs(lessons), len(texts.later)
+    taught = teacher.embeddings(texts.later, work / "later", teacher.MIDDLE).astype(np.float32)
+    taught -= taught[-count // 3 :].mean(0)
+    meanings = own[:, :MEANINGS]
+    meanings[:count] = OWN_WEIGHT * meanings[:count] + unit(
+        taught @ _turn(taught, meanings[:count])
+    )
+    lessons.cues[:, 1] = own[:, -1]
+    return lessons._replace(meanings=unit(meanings).astype(np.float16))
+
+
+def _tokenised(texts: list[str], words: list[str]) -> Lessons:
+    """With only the cue of negation known."""
+    places = {word: i for i, word in enumerate(words)}
+    chunks = Cache[str, list[int]](
+        lambda chunk: [places.get(token, len(words)) for token in rules.tokens(chunk, places)],
+        10**6,
+    )
+    found = [[r for chunk in text.split() for r in chunks[chunk]] or [len(words)] for text in texts]
+    rows, lengths = np.fromiter(chain(*found), np.int32), np.array(list(map(len, found)))
+    starts, cues = lengths.cumsum() - lengths, np.full((len(found), CUES), np.nan, np.float32)
+    cues[:, 0] = np.logical_or.reduceat(np.isin(rows, [places[w] for w in NEGATIONS]), starts)
+    stops = [places[mark] for mark in "..??!"]
+    return Lessons(rows, starts, lengths, np.zeros(0, np.float16), cues, stops, len(words))
+
+
+def _turn(new: Floats, old: NDArray[Any]) -> Floats:
+    """The rotation that lays a new teacher's embeddings nearest to what the encoder has learned."""
+    left, _, right = np.linalg.svd(new.T @ old.astype(np.float32), full_matrices=False)
+    return left @ right
 
 
 def principal(embeddings: NDArray[np.float16], count: int) -> NDArray[np.float16]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import half
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -61,12 +62,12 @@ def train(encoder: Encoder, lessons: Lessons, epochs: float, rate: float) -> Non
     schedules = [torch.optim.lr_scheduler.LambdaLR(o, share_of_rate) for o in optimisers]
     encoder.train()
     for batch in tqdm(batches, "training the encoder", mininterval=60):
-        rows = lessons.rows[lessons.starts[batch, None] + np.arange(lessons.lengths[batch[0]])]
+        rows = _rows(lessons, batch)
         if rows.shape[1] > 3:
             rows[chance.random(rows.shape) < UNKNOWN_SHARE] = lessons.unknown
         if chance.random() < 0.3:
             rows = np.column_stack([rows, chance.choice(lessons.stops, len(rows))])
-        with torch.autocast("cpu", torch.bfloat16):
+        with half.autocast():
             found = encoder(torch.from_numpy(rows).long())
         wanted = torch.from_numpy(lessons.meanings[batch]).float()
         _loss(found, wanted, torch.from_numpy(lessons.cues[batch])).backward()
@@ -75,6 +76,18 @@ def train(encoder: Encoder, lessons: Lessons, epochs: float, rate: float) -> Non
             optimiser.zero_grad()
             schedule.step()
     encoder.eval()
+
+
+@torch.inference_mode()
+def outputs(encoder: Encoder, lessons: Lessons) -> NDArray[np.float32]:
+    found = np.zeros((len(lessons.lengths), MEANINGS + CUES), np.float32)
+    for batch in _batches(lessons, np.arange(len(found)), np.random.default_rng(0)):
+        found[batch] = encoder(torch.from_numpy(_rows(lessons, batch)).long()).numpy()
+    return found
+
+
+def _rows(lessons: Lessons, batch: NDArray[np.intp]) -> NDArray[np.int32]:
+    return lessons.rows[lessons.starts[batch, None] + np.arange(lessons.lengths[batch[0]])]
 
 
 def _loss(found: Tensor, meanings: Tensor, cues: Tensor) -> Tensor:

@@ -6,6 +6,7 @@ The strong one costs seven times as much, and pays only once the quick one has t
 from itertools import groupby
 from pathlib import Path
 
+import half
 import numpy as np
 import torch
 import transformers
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 QUICK, STRONG = "sentence-transformers/all-MiniLM-L6-v2", "sentence-transformers/all-mpnet-base-v2"
+MIDDLE = "sentence-transformers/all-MiniLM-L12-v2"
 SHARD = 20_000
 BATCH_TOKENS = 768
 
@@ -31,10 +33,10 @@ def embeddings(texts: list[str], folder: Path, name: str = QUICK) -> NDArray[np.
 def _embedded(texts: list[str], name: str) -> NDArray[np.float16]:
     ids = transformers.AutoTokenizer.from_pretrained(name)(texts, truncation=True).input_ids
     model = transformers.AutoModel.from_pretrained(name, add_pooling_layer=False)
-    if name == QUICK:  # Integers cost it almost nothing, and the other 3 points of accuracy.
+    if name != STRONG:  # Integers cost it 3 points of accuracy, and the others almost nothing.
         layers = {torch.nn.Linear: torch.ao.quantization.per_channel_dynamic_qconfig}
         model = torch.ao.quantization.quantize_dynamic(model, layers)
-    else:
+    elif half.HAS_BFLOAT16:
         model = model.bfloat16()
     result = np.zeros((len(texts), model.config.hidden_size), np.float16)
     order = sorted(range(len(ids)), key=lambda i: len(ids[i]))

@@ -3,17 +3,20 @@
 None of it comes from a test split or from the intent sets that the encoder is measured on.
 """
 
-import gzip
 import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import corpus
 import numpy as np
+import written
 from numpy.typing import NDArray
+
+from . import desks
 
 LONGEST = 110  # characters: short texts teach the most for the teacher's time
 REQUESTS = {
@@ -50,6 +53,8 @@ POLARITY = {
     "very_positive": 1.0,
 }
 SCORED = 1_200_000  # of the shuffled texts: more would be better, given the time
+MESSAGES, FURTHER = 260_000, 260_000  # for the last stage: to desks, and more shuffled texts
+MEASURED = ("clinc150", "banking77", "hint3-sofmattress", "hint3-powerplay11", "nlupp-banking")
 PARAGRAPHS = 2_000  # from each set of prose
 PHRASES, SPLICED, VARIED, OPPOSED = 170_000, 520_000, 520_000, 30_000
 FUNCTION_WORDS = 130  # the commonest words, which are never swapped
@@ -69,6 +74,7 @@ class Texts(NamedTuple):
     plain: list[str]
     opposed: list[str]  # each text at an even place is followed by its opposite
     opinions: dict[str, float]  # from -1 to 1, as the people who made each set labelled it
+    later: list[str]  # messages to desks, then as many texts like the plain ones
 
 
 def gather(data: Path, words: list[str], vectors: NDArray[np.float32]) -> Texts:
@@ -103,7 +109,8 @@ def gather(data: Path, words: list[str], vectors: NDArray[np.float32]) -> Texts:
     plain = [text for text in dict.fromkeys(plain) if text]
     chance.shuffle(plain)
     opposed = _opposed([text for text in plain if len(text) < 50], chance)
-    return Texts(plain[:SCORED], opposed, opinions(data))
+    later = _messages(data, real, swaps, set(words[:1500])) + plain[SCORED : SCORED + FURTHER]
+    return Texts(plain[:SCORED], opposed, opinions(data), later)
 
 
 def opinions(data: Path) -> dict[str, float]:
@@ -116,8 +123,7 @@ def opinions(data: Path) -> dict[str, float]:
 
 
 def _lines(data: Path, name: str) -> list[str]:
-    with gzip.open(data / "text" / f"{name}.txt.gz", "rt", encoding="utf-8") as file:
-        return [part for line in file for part in corpus.sentences(line)]
+    return [part for line in corpus.lines(data, name) for part in corpus.sentences(line)]
 
 
 def _tidy(text: str) -> str:
@@ -170,6 +176,24 @@ class _Swaps:
         for _ in range(self.chance.randint(1, 3)):  # of two neighbours, the commoner
             place = min(self.chance.choices(self.near[place], k=2))
         return self.words[place]
+
+
+def _messages(data: Path, real: list[list[str]], swaps: _Swaps, joints: set[str]) -> list[str]:
+    """As made, spliced and varied, without any that a measured set happens to hold."""
+    chance = swaps.chance
+    seeds = [_tidy(part) for row in written.texts() for part in corpus.sentences(row.text)]
+    made = [text.split() for text in (*islice(desks.messages(chance), MESSAGES), *seeds * 6)]
+    made += islice(_spliced(made, made[::4] + real[::4], joints, chance), MESSAGES // 3)
+    found = [swaps.varied(text, chance.choice([0, 0, 0.25, 0.5])) for text in made]
+    files = (file for name in MEASURED for file in (data / name).glob("*.tsv.gz"))
+    names = (f"{file.parent.name}/{file.name.partition('.')[0]}" for file in files)
+    barred = {_bare(text) for name in names for _, text in corpus.pairs(data, name)}
+    kept = [text for text in dict.fromkeys(map(" ".join, found)) if _bare(text) not in barred]
+    return chance.sample([text for text in kept if len(text) <= LONGEST], MESSAGES)
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"\W", "", text.lower())
 
 
 def _opposed(texts: list[str], chance: random.Random) -> list[str]:

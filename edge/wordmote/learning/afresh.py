@@ -29,12 +29,13 @@ from .rows import (
 
 KERNEL = [[1.0, 2.5], [0.05, 16.0]]  # the steep part lets a later correction single out one text
 SPELLING = 0.02
-MIXTURES = (0.2, 1.0, 4.0)  # the weight of the grams' cosine beside the kernel: the first is usual
+MIXTURES = (0.3, 1.0, 4.0)  # the weight of the grams' cosine beside the kernel: the first is usual
 TRIAL_ROWS, CLEAR_GAIN = 500, 0.07
 BUCKETS, BUCKETS_FOR_MANY_ROWS = 4096, 2048
 FAMILIAR, FOREIGN_ROWS = 0.5, 0.2
 RARE, MOST_BOOST = 0.15, 2.0
 RIDGE = 0.05
+MOVES = 2
 COVERS_ALL = "These labels seem to cover any text, so no text is turned away as off-topic."
 
 
@@ -144,18 +145,28 @@ def _solve(
         found = letters.grams([texts[i] for i in rows.tolist()], head.facts.buckets)
         return np.multiply(found, weight, out=found)
 
-    chosen = spread(targets, len(texts) if len(texts) <= MOST_EXACT else ANCHORS)
-    anchors = as_stored(points[chosen])
-    if len(chosen) == len(texts):
-        kernel, every = kernel_of(head, anchors), grams(chosen)
+    if len(texts) <= MOST_EXACT:
+        anchors = as_stored(points)
+        kernel, every = kernel_of(head, anchors), grams(np.arange(len(texts), dtype=np.intp))
         kernel += ridge.times_transposed(every, every)
         fit = ridge.exact(ridge.inverse_root(kernel, _ridge(mixture)), every, targets)
     else:
+        anchors = as_stored(_centres(points, points[spread(targets, ANCHORS)]))
         directions = unit(anchors)
-        points[chosen] = directions
 
         def features(rows: Indices) -> tuple[Floats, Floats]:
             return head.kernel(ridge.times_transposed(points[rows], directions)), grams(rows)
 
-        fit = ridge.approximate(features, chosen, targets, _ridge(mixture))
+        fit = ridge.approximate(features, kernel_of(head, anchors), targets, _ridge(mixture))
     return head.holding(anchors, fit.weights, fit.grams * weight), fit.held_out
+
+
+def _centres(points: Floats, centres: Floats) -> Floats:
+    """Each moved to the middle of the points nearest to it, where it stands for them better."""
+    for _ in range(MOVES):
+        parts = np.array_split(points, len(points) // ridge.ROWS_AT_ONCE + 1)
+        nearest = np.concatenate([ridge.times_transposed(p, centres).argmax(1) for p in parts])
+        sums = centres * np.float32(1e-3)  # so that one with no points stays
+        np.add.at(sums, nearest, points)
+        centres = unit(sums)
+    return centres

@@ -11,7 +11,9 @@ from .head import flattened
 MOST_ROWS = 3000  # more would change nothing
 # The floor turns away no more than this share of the rows that are answered right, is at most this
 # share of their usual score, and need be no higher than this share of everyday sentences score.
-MOST_LOST, SHARE_OF_USUAL, EVERYDAY_TURNED_AWAY = 0.02, 0.38, 0.97
+MOST_LOST, SHARE_OF_USUAL, EVERYDAY_TURNED_AWAY = 0.02, 0.38, 0.95
+STRAY_SCORE = 0.17  # one off-topic request in five gets this much, however few the labels
+HIGHEST_FLOOR = 0.28  # many rows raise their own scores, and not those of texts less like them
 USUAL_SCORE, USUAL_ROWS = 0.6, 5  # what is assumed, and how many rows it is worth
 UNRELATED, ONE_TOPIC = 0.1, 0.6  # cosines of rows with nothing in common, and on one narrow topic
 # The share of the rows' variety that labels explain if they may be topics, and if they surely are.
@@ -53,7 +55,8 @@ def sharpness_and_floor(scores: Floats, targets: Floats) -> tuple[float, float, 
 def floor(right: Floats, everyday: Floats) -> float:
     """From the best scores of the rows that are answered right, and of the everyday sentences."""
     usual = np.median(np.append(right, [USUAL_SCORE] * USUAL_ROWS))
-    bounds = [SHARE_OF_USUAL * usual, max(np.quantile(everyday, EVERYDAY_TURNED_AWAY), usual / 3)]
+    enough = max(np.quantile(everyday, EVERYDAY_TURNED_AWAY), usual / 4, STRAY_SCORE)
+    bounds = [HIGHEST_FLOOR, SHARE_OF_USUAL * usual, enough]
     if len(right) * MOST_LOST >= 1.5:
         bounds.append(np.quantile(right, MOST_LOST))
     return max(float(min(bounds)), 0.0)

@@ -58,15 +58,16 @@ def exact(root: Floats, grams: Floats, targets: Floats) -> Fit:
 
 def approximate(
     features: Callable[[Indices], tuple[Floats, Floats]],
-    anchors: Indices,
+    among: Floats,
     targets: Floats,
     ridge: float,
 ) -> Fit:
     """Nyström's method, in time that grows in step with the rows, and in constant memory.
 
-    `features` gives some rows' kernel values with the anchors, and their grams.
+    `features` gives some rows' kernel values with the anchors, and their grams. `among` is the
+    anchors' own kernel.
     """
-    dot, whiten = products()[0], inverse_root(features(anchors)[0], ridge / 10)
+    dot, whiten = products()[0], inverse_root(among, ridge / 10)
 
     def parts() -> Iterator[tuple[Indices, Floats]]:
         for at in range(0, len(targets), ROWS_AT_ONCE):
@@ -74,7 +75,7 @@ def approximate(
             kernel, grams = features(rows)
             yield rows, np.hstack([times_transposed(kernel, whiten), grams])
 
-    size = len(anchors) + features(anchors[:1])[1].shape[1]
+    size = len(among) + features(np.zeros(1, np.intp))[1].shape[1]
     squares, sums = np.zeros((size, size), np.float32), np.zeros((size, targets.shape[1]), "f4")
     for rows, part in parts():
         for at in range(0, size, ROWS_AT_ONCE):  # the lower triangle is all that is read
@@ -89,4 +90,4 @@ def approximate(
             end = at + ROWS_AT_ONCE
             leverage += np.square(times_transposed(part[:, :end], root[at:end, :end])).sum(1)
         held_out[rows] -= (targets[rows] - dot(part, weights)) / (1 - leverage).clip(1e-3)[:, None]
-    return Fit(dot(whiten.T, weights[: len(anchors)]), weights[len(anchors) :], held_out)
+    return Fit(dot(whiten.T, weights[: len(among)]), weights[len(among) :], held_out)

@@ -55,7 +55,8 @@ class Report:
             advice = " Prefer it, unless you need the smallest and fastest file." * (quick > figure)
             lines.append(f"`wordmote learn` gets about {quick:.1%} from these rows.{advice}")
         weak = sorted((f.f1, label) for label, f in after.per_label.items() if f.f1 < WEAK)[:3]
-        taken = {c.label: c.prediction for c in reversed(after.confusions) if c.prediction}
+        single = (c for c in reversed(after.confusions) if c.prediction in self.label_rows)
+        taken = {c.label: c.prediction for c in single}
         if weak:
             names = (
                 label + f" (confused with {taken.get(label)})" * (label in taken)
