@@ -3,6 +3,7 @@
 import random
 from pathlib import Path
 
+import half
 import numpy as np
 import torch
 import transformers
@@ -48,9 +49,9 @@ def fine_tune(rows: list[Row], start: str | Path, folder: Path, rate: float) -> 
 
 @torch.inference_mode()
 def scores(folder: Path, texts: list[str]) -> NDArray[np.float32]:
-    """The teacher's probabilities for each text."""
+    """The teacher's probabilities for each text. In 8-bit integers it can lose ten points."""
     tokeniser = transformers.AutoTokenizer.from_pretrained(BASE)
-    model = transformers.AutoModelForSequenceClassification.from_pretrained(folder).bfloat16()
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(folder)
     ids = tokeniser(texts, truncation=True, max_length=MAX_TOKENS).input_ids
     result = np.zeros((len(texts), 3), np.float32)
     for batch in tqdm(_batches(ids, 48), "asking the teacher", mininterval=20):
@@ -66,6 +67,6 @@ def _batches(ids: list[list[int]], size: int) -> list[list[int]]:
 def _logits(model: torch.nn.Module, ids: list[list[int]]) -> torch.Tensor:
     pad = 1
     padded = torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row in ids], True, pad)
-    with torch.autocast("cpu", torch.bfloat16):
+    with half.autocast():
         logits: torch.Tensor = model(input_ids=padded, attention_mask=padded != pad).logits
     return logits.float()
