@@ -44,7 +44,7 @@ def spoilt(texts: list[str], slip: Slip) -> list[str]:
 def _mistyped(chance: random.Random, word: str, space: str) -> str:
     """The key beside one letter, in its place or before it; or the letter lost, or swapped."""
     at = chance.randrange(len(word) - 1)
-    a, b = word[at : at + 2]
+    a, b = word[at], word[at + 1]
     row = next(row for row in KEYS if a.lower() in row)
     beside = chance.choice([key for key in row if abs(row.index(key) - row.index(a.lower())) == 1])
     return (

@@ -40,6 +40,17 @@ def test_every_screen_fits_and_has_touch_targets_of_48_dp(launch, topics, mail_f
             check()
 
 
+def test_a_page_that_outgrows_the_window_starts_at_its_top(launch):
+    from kivy.uix.scrollview import ScrollView
+
+    user = launch((360, 640))
+    (view,) = user.widgets(ScrollView)[:1]
+    view.scroll_y = 0
+    user.app.receive_text("a lovely room, but the staff were rude " * 8)
+    user.settle()
+    assert view.viewport_size[1] > view.height and view.scroll_y == 1
+
+
 def test_text_has_enough_contrast_in_both_themes(window):
     from kivy.utils import rgba
 
