@@ -87,9 +87,10 @@ def test_unknown_names_are_listed_but_do_not_stop_an_answer(sentiment):
 
 
 def test_a_confidence_below_the_minimum_abstains_and_keeps_the_scores(bundles):
-    plain = wordmote.load(bundles["cnn"]).classify("is it")
+    text = "Where is my order?"
+    plain = wordmote.load(bundles["cnn"]).classify(text)
     strict = wordmote.load(bundles["cnn"], min_confidence=(plain.confidence + 1) / 2)
-    for p in (strict.classify("is it"), *strict.classify_many(["is it"])):
+    for p in (strict.classify(text), *strict.classify_many([text])):
         assert (p.label, p.reason) == (None, Reason.LOW_CONFIDENCE)
         assert p.scores == pytest.approx(plain.scores, abs=1e-5)
 

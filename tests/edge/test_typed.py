@@ -54,6 +54,7 @@ def english():
 
 
 def trained(folder, vectors, rows):
+    pytest.importorskip("torch")  # the emulated systems have none
     lines = [f"{label}\t{text}" for label, texts in rows.items() for text in texts]
     (folder / "rows.tsv").write_text("\n".join(["label\ttext", *lines]), "utf-8")
     flags = f"--vectors {vectors} --model sum --width 16 --codes 12x16 -o {folder / 'own.mote'}"
