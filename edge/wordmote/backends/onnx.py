@@ -1,11 +1,30 @@
 """The ONNX Runtime back end."""
 
 import os
+import threading
+import time
 
 from ..models import Model
 from ..models.encoder import Floats
 from .onnx_graph import OnnxGraph
 from .runtime import OUTPUTS, Runtime
+
+
+# The runtime takes locks of its own, which would stay locked for ever in a process forked just
+# then. So a fork waits for the threads that are inside it, and lets no other in.
+_door, _inside = threading.RLock(), set[int]()
+
+
+def _before_fork() -> None:
+    _door.acquire()
+    while _inside - {threading.get_ident()}:
+        time.sleep(0.001)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_before_fork, after_in_parent=_door.release, after_in_child=_door.release
+    )
 
 
 class OnnxBackend(Runtime):
@@ -27,4 +46,9 @@ class OnnxBackend(Runtime):
         )
 
     def _run(self, block: Floats) -> tuple[Floats, Floats]:
-        return self._session.run(OUTPUTS, {"rows": block})
+        try:
+            with _door:
+                _inside.add(threading.get_ident())
+            return self._session.run(OUTPUTS, {"rows": block})
+        finally:
+            _inside.discard(threading.get_ident())
