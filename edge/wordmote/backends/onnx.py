@@ -9,7 +9,6 @@ from ..models.encoder import Floats
 from .onnx_graph import OnnxGraph
 from .runtime import OUTPUTS, Runtime
 
-
 # The runtime takes locks of its own, which would stay locked for ever in a process forked just
 # then. So a fork waits for the threads that are inside it, and lets no other in.
 _door, _inside = threading.RLock(), set[int]()
