@@ -63,8 +63,14 @@ def questions(data: Path) -> list[Row]:
     return [Row(text, TARGETS["neutral"]) for label, text in found if label not in chatty]
 
 
-def sentences(text: str) -> list[str]:
-    return [part for part in SENTENCE_END.split(text) if part]
+def prose(data: Path, *names: str) -> list[str]:
+    """The sentences of some sets, labelled or not, each once."""
+    texts = (
+        text
+        for name in names
+        for text in ([text for _, text in pairs(data, name)] if "/" in name else lines(data, name))
+    )
+    return list(dict.fromkeys(part for text in texts for part in SENTENCE_END.split(text) if part))
 
 
 def _as_typed(text: str) -> str:

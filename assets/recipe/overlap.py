@@ -6,7 +6,6 @@ from pathlib import Path
 
 import corpus
 import written
-from corpus import Row
 
 Words = tuple[str, ...]
 
@@ -15,6 +14,7 @@ MEASURED = (
     *("sst5/test", "sst2/test", "tweeteval/test", "semeval14-restaurants/test"),
     *("dynasent-r1/dev", "dynasent-r2/dev"),
 )
+INTENTS = ("clinc150", "banking77", "hint3-sofmattress", "hint3-powerplay11", "nlupp-banking")
 SHORTEST_RUN = 3  # words: "not good" is a piece of the language, and can't be barred from it
 _WORD = re.compile(r"[^\W_]+|[:;<=][-']?[()\[\]/3d](?!\w)|[\u2600-\u2bff\U0001f000-\U0001faff]")
 _CLAUSE_END = re.compile(r"[.,!?;:]+\s+|\s-\s")
@@ -48,15 +48,25 @@ class Barred:
         )
 
 
-def sieve(data: Path, more: list[str]) -> Callable[[list[Row]], list[Row]]:
-    """Drops the rows that overlap the behaviour suite, a measured split, or a text in `more`."""
-    cases = cases_barred(more)
-    measured = Barred((text for name in MEASURED for _, text in corpus.pairs(data, name)), run=10)
-    # So many reviews share stock phrases with any other that only a whole one can count.
-    reviews = {text for _, text in corpus.pairs(data, "imdb/test")}
-    return lambda rows: [
-        row for row in rows if not any(row.text in texts for texts in (cases, measured, reviews))
-    ]
+class Sieve:
+    """Bars the texts that overlap the behaviour suite, a measured split, or a text in `more`."""
+
+    def __init__(self, data: Path, more: list[str]) -> None:
+        measured = (text for name in MEASURED for _, text in corpus.pairs(data, name))
+        # So many reviews share stock phrases with any other that only a whole one can count.
+        reviews = {text for _, text in corpus.pairs(data, "imdb/test")}
+        self._barred = cases_barred(more), Barred(measured, run=10), reviews
+
+    def bars(self, text: str) -> bool:
+        return any(text in texts for texts in self._barred)
+
+
+def intents(data: Path) -> Callable[[str], bool]:
+    """Whether a text is a row, in any split, of a set that the encoder is measured on."""
+    files = (file for name in INTENTS for file in (data / name).glob("*.tsv.gz"))
+    names = (f"{file.parent.name}/{file.name.partition('.')[0]}" for file in files)
+    barred = {_words(text) for name in names for _, text in corpus.pairs(data, name)}
+    return lambda text: _words(text) in barred
 
 
 def cases_barred(more: Iterable[str] = ()) -> Barred:

@@ -21,7 +21,7 @@ def recipe():
         patch.syspath_prepend(Path(__file__).parents[2] / "assets" / "recipe")
         import overlap
         import written
-    yield SimpleNamespace(overlap=overlap, Row=written.Row, rows=list(written.rows()))
+    yield SimpleNamespace(overlap=overlap, rows=list(written.rows()))
     for name in ("corpus", "overlap", "written"):
         del sys.modules[name]
 
@@ -33,7 +33,7 @@ def sieve(recipe, tmp_path_factory):
         (data / name).parent.mkdir()
         row = f"label\ttext\npositive\tit does n't drag , says {name}\n"
         (data / f"{name}.tsv.gz").write_bytes(gzip.compress(row.encode()))
-    return recipe.overlap.sieve(data, ["a further barred text"])
+    return recipe.overlap.Sieve(data, ["a further barred text"])
 
 
 def plain(text):
@@ -53,8 +53,8 @@ def plain(text):
         ("it doesn't drag", True),
     ],
 )
-def test_what_overlaps(recipe, sieve, text, is_kept):
-    assert bool(sieve([recipe.Row(text, (1, 0, 0))])) == is_kept
+def test_what_overlaps(sieve, text, is_kept):
+    assert sieve.bars(text) != is_kept
 
 
 def test_no_written_row_that_is_kept_holds_a_case(recipe, sieve):
@@ -64,7 +64,7 @@ def test_no_written_row_that_is_kept_holds_a_case(recipe, sieve):
         return [c for c in cases if (f" {c} " if c.count(" ") > 1 else f"\n {c} \n") in lines]
 
     assert "i have no complaints" in held(recipe.rows)
-    assert held(sieve(recipe.rows)) == []
+    assert held(row for row in recipe.rows if not sieve.bars(row.text)) == []
 
 
 def test_the_unseen_kinds_share_no_five_words_with_a_written_row(recipe):

@@ -1,30 +1,27 @@
-"""The encoder's words: those that it learns, and those that the bundle keeps."""
+"""The encoder's words."""
 
-from pathlib import Path
-
-import numpy as np
-from numpy.typing import NDArray
+from collections import Counter
 
 from wordmote import lexicon
 from wordmote import text as rules
-from wordmote_export.sources import read_vectors
+from wordmote_export.training.words import chunk_tokens
 
-LEARNED, KEPT = 60_000, 42_500
+CANDIDATES, KEPT = 60_000, 42_500
 
 
-def read(glove: Path) -> tuple[list[str], NDArray[np.float32]]:
-    """By falling frequency, without the words that the tokeniser can make from their parts."""
-    words, vectors = read_vectors(glove, 90_000)
+def most_useful(words: list[str], texts: list[str]) -> list[int]:
+    """Ranks in `words`, chosen by their order and by the texts' counts together.
+
+    Left out are foreign words, which would pass for English, and those that can be made from parts.
+    """
     ranks = [
         rank
         for rank, word in enumerate(words)
-        if (word.isalpha() or rank < 5000) and rules.tokens(word, {word}) == [word]
-    ][:LEARNED]
-    return [words[rank] for rank in ranks], vectors[ranks]
-
-
-def most_useful(words: list[str], counts: NDArray[np.int64]) -> list[int]:
-    """By GloVe's order and our texts' counts together. Foreign words would pass for English."""
-    shares = 0.1 / (np.arange(len(words)) + 10) + 0.3 * counts / counts.sum()
-    order = np.argsort(-shares, kind="stable").tolist()
-    return [i for i in order if lexicon.entry(words[i].encode()) != lexicon.FOREIGN][:KEPT]
+        if (word.isalpha() or rank < 5000)
+        and rules.tokens(word, {word}) == [word]
+        and lexicon.entry(word.encode()) != lexicon.FOREIGN
+    ][:CANDIDATES]
+    tokens_of = chunk_tokens({words[rank] for rank in ranks})
+    counts = Counter(token for text in texts for token in tokens_of(text))
+    total = counts.total()
+    return sorted(ranks, key=lambda r: -0.1 / (r + 10) - 0.3 * counts[words[r]] / total)[:KEPT]

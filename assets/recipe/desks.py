@@ -1,4 +1,4 @@
-"""Messages to help desks and assistants, which public text has few of, made from `desks.toml`."""
+"""Messages to help desks and assistants, which public text has few of, all model-written."""
 
 import random
 import re
@@ -9,8 +9,12 @@ from pathlib import Path
 _CHOICE = re.compile(r"\(([^()]*)\)")
 
 
+def requests() -> list[str]:
+    return Path(__file__).with_name("requests.txt").read_text("utf-8").splitlines()
+
+
 def messages(chance: random.Random) -> Iterator[str]:
-    """Without end. A message has one or two parts about one desk, and perhaps some courtesies."""
+    """Without end, from `desks.toml`: one or two parts about one desk, and perhaps courtesies."""
     written = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     desks = {
         name: {kind: re.split(r"; |\n", entries) for kind, entries in lists.items()}

@@ -1,0 +1,93 @@
+"""From texts to english.mote."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import author
+import corpus
+import numpy as np
+import torch
+from hardware import DEVICE, kept
+from numpy.typing import NDArray
+from overlap import Sieve
+from variation import Variation
+
+from wordmote import writer
+from wordmote.manifest import ModelFacts
+from wordmote_export.codes import learn_codes
+from wordmote_export.training.network import CodedTable, LearnedTable
+
+from . import lessons, student, teacher, texts, words
+from .lessons import MEANINGS, Lessons
+
+DIMENSIONS, WIDTH, BOOKS, CODEWORDS, EFFORT, PRECISION = 192, 208, 50, 16, 0.6, 2
+EPOCHS, RATES = 4.0, (4e-3, 6e-3)
+CODED_EPOCHS, CODED_RATES = 1.0, (1e-3, 2.5e-4)
+CUE_SCALES = (0.4, 0.4)  # of negation and of opinion, beside a meaning of length 1
+
+
+class Material(NamedTuple):
+    words: list[str]
+    vectors: NDArray[np.float32]
+    lessons: Lessons
+
+
+def build(
+    data: Path, work: Path, listed: list[str], vectors: NDArray[np.float32], sieve: Sieve
+) -> bytes:
+    material = kept(work / "english.pt", lambda: prepared(data, work, listed, vectors, sieve))
+    return bundle(coded(distilled(material), material), material.words)
+
+
+def prepared(
+    data: Path, work: Path, listed: list[str], vectors: NDArray[np.float32], sieve: Sieve
+) -> Material:
+    ranks = words.most_useful(listed, corpus.prose(data, *texts.PUBLIC))
+    chosen = [listed[rank] for rank in ranks]
+    vary, generated = Variation(chosen, vectors[ranks]), author.texts(data, work, listed, sieve)
+    gathered = texts.gather(data, generated, chosen, vary, sieve)
+    return Material(chosen, vectors[ranks], lessons.prepare(gathered, chosen))
+
+
+def distilled(material: Material) -> student.Encoder:
+    """A word starts from its GloVe vector and the teacher's embedding of it alone."""
+    torch.manual_seed(0)
+    both = np.hstack([material.vectors, 6 * material.lessons.alone.float().cpu().numpy()])
+    pretrained = torch.from_numpy(np.pad(both, ((0, 1), (0, 0))))
+    table = LearnedTable(pretrained, torch.ones(len(pretrained), dtype=torch.bool), DIMENSIONS, 0)
+    encoder = student.Encoder(table, DIMENSIONS, WIDTH)
+    student.train(encoder, material.lessons, material.words, EPOCHS, RATES)
+    return encoder
+
+
+def coded(encoder: student.Encoder, material: Material) -> student.Encoder:
+    """Turn the table into codes, and let the codewords and the layers make up for it."""
+    count = len(material.words) + 1
+    with torch.no_grad():
+        table = encoder.table(torch.arange(count, device=DEVICE)).cpu().numpy()
+    uses = material.lessons.rows.ids.bincount(minlength=count).cpu().numpy()
+    weights = (uses / uses.sum() + 1e-6) ** 0.6
+    found = learn_codes(table, BOOKS, CODEWORDS, weights=weights, effort=EFFORT)
+    encoder.table = CodedTable(*map(torch.from_numpy, found))
+    student.train(encoder, material.lessons, material.words, CODED_EPOCHS, CODED_RATES)
+    return encoder.cpu()
+
+
+def bundle(encoder: student.Encoder, listed: list[str]) -> bytes:
+    assert isinstance(encoder.table, CodedTable)
+    parts = writer.coded_parts(listed, *encoder.table.arrays(), PRECISION)
+    scales = torch.tensor([1.0] * MEANINGS + [*CUE_SCALES])
+    weights = {f"0.{name}": weight for name, weight in encoder.lstm.weights().items()}
+    weights |= {
+        "2.weight": encoder.dense.weight * scales[:, None],
+        "2.bias": encoder.dense.bias * scales,
+    }
+    layers: list[dict[str, object]] = [
+        {"op": "lstm"},
+        {"op": "pool", "words": True},
+        {"op": "dense"},
+    ]
+    facts = ModelFacts("lstm", layers, language="english")
+    parts.add_model(facts, {name: weight.detach().numpy() for name, weight in weights.items()})
+    parts.declare(provenance={"vectors": "glove.mote", "teacher": teacher.MODEL})
+    return writer.serialise(parts)

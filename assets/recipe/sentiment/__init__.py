@@ -1,0 +1,1 @@
+"""How sentiment.mote is made."""
