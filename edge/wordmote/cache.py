@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from _thread import allocate_lock
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
@@ -30,6 +30,12 @@ class Cache(dict[Key, Value]):
                 self.clear()
             self[key] = value
         return value
+
+    def fill(self, items: Iterable[tuple[Key, Value]]) -> None:
+        """Take in values that were worked out together."""
+        if len(self) >= self._capacity:
+            self.clear()
+        self.update(items)
 
 
 class RowCache:

@@ -20,7 +20,7 @@ _FOLD_TEXT = bytes(0 if c < 128 and chr(c).isspace() else c or 254 for c in rang
 _FOLD_TEXT += b"\xfe"
 _FOLD_WORDS = bytes(c if 97 <= c <= 122 else 0 if c == 10 else 255 for c in range(256))
 _MASKS = (np.tri(KEY + 1, KEY, -1, np.uint8) * np.uint8(255)).view(np.uint64)
-_MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93], np.uint64)
+_MIXERS = [np.uint64(pow(0x9E3779B97F4A7C15, i + 1, 2**64)) for i in range(16)]
 _WHOLE = np.dtype((np.void, RECORD.itemsize))  # numpy moves these faster than rows of a matrix
 _STOPS = ",.!?"
 _COMMON = [*_STOPS, "'s", "n't", "-", "--", "...", ":", '"', "``", "''"]  # one token in any case
@@ -45,17 +45,23 @@ class Index:
         self._stops = np.zeros(256, np.intp)
         self._stops[list(_STOPS.encode())] = range(count, count + len(_STOPS))
         usable = (ends > starts) & (ends - starts < KEY)
-        usable[[r for r in map(tokeniser.vocabulary.row, rules.RUN_TOGETHER) if r is not None]] = (
-            False
-        )
-        # Entries that lose their slot try a second table, and those that lose again use the rules.
-        waiting, self._tables = np.flatnonzero(usable), []
-        for mixer in _MIXERS[1:]:
-            table = np.full(4 << len(waiting).bit_length(), self._missing, np.int32)
-            slots = _slots(self._keys.take(waiting, 0), mixer, table)
+        apart = map(tokeniser.vocabulary.row, rules.RUN_TOGETHER)
+        usable[[row for row in apart if row is not None]] = False
+        # Entries that lose their slot, one in ten, go on to a further table.
+        waiting, self._tables = np.flatnonzero(usable), list[NDArray[np.int32]]()
+        while len(waiting) and len(self._tables) + 1 < len(_MIXERS):
+            self._tables.append(
+                table := np.full(4 << len(waiting).bit_length(), self._missing, "i4")
+            )
+            slots = self._slots(self._keys.take(waiting, 0), len(self._tables) - 1)
             table[slots] = waiting
             waiting = waiting[table.take(slots) != waiting]
-            self._tables.append((mixer, table))
+
+    def rows(self, words: list[str]) -> list[int | None]:
+        """Of plain words in lower case, each shorter than a key."""
+        keys = np.array(words, f"S{KEY}").view(np.uint64).reshape(-1, 2)
+        entries = self._find(keys)
+        return np.where(entries == self._missing, np.array(None), entries).tolist()
 
     def records(self, texts: list[str]) -> tuple[NDArray[np.int32], Indices]:
         """Every token's record, and where each text's tokens start and the last one's end."""
@@ -90,13 +96,21 @@ class Index:
         return records.view(np.int32).reshape(-1, *RECORD.shape), bounds
 
     def _find(self, keys: Keys, level: int = 0) -> NDArray[np.int32]:
-        mixer, table = self._tables[level]
-        entries = table.take(_slots(keys, mixer, table))
+        entries = self._tables[level].take(self._slots(keys, level))
         same = (self._keys.take(entries, 0) == keys).view(np.uint16)[:, 0]
-        wrong = np.flatnonzero(same != 0x101)
-        is_last = level + 1 == len(self._tables)
-        entries[wrong] = self._missing if is_last else self._find(keys.take(wrong, 0), level + 1)
+        if len(taken := np.flatnonzero((same != 0x101) & (entries != self._missing))):
+            goes_on = level + 1 < len(self._tables)
+            entries[taken] = (
+                self._find(keys.take(taken, 0), level + 1) if goes_on else self._missing
+            )
         return entries
+
+    def _slots(self, keys: Keys, level: int) -> Indices:
+        mixed = keys[:, 1] * _MIXERS[level]
+        mixed += keys[:, 0]
+        mixed *= _MIXERS[level + 1]
+        mixed >>= np.uint64(65 - len(self._tables[level]).bit_length())
+        return mixed.view(np.int64).astype(np.intp, copy=False)
 
 
 def _one_byte_each(text: str) -> bytes:
@@ -112,11 +126,3 @@ def _keys(data: bytes, starts: Indices, lengths: Indices) -> Keys:
     keys = windows[starts].view(np.uint64).reshape(-1, 2)
     keys &= _MASKS.take(lengths, 0, mode="clip")
     return keys
-
-
-def _slots(keys: Keys, mixer: np.uint64, table: NDArray[np.int32]) -> Indices:
-    mixed = keys[:, 1] * _MIXERS[0]
-    mixed += keys[:, 0]
-    mixed *= mixer
-    mixed >>= np.uint64(65 - len(table).bit_length())
-    return mixed.view(np.int64).astype(np.intp, copy=False)

@@ -31,7 +31,15 @@ def is_foreign(text: str) -> bool:
         words[0] = words[0].lower()
     if 5 * sum(map(_PLAINLY_ENGLISH.__contains__, words)) > len(words):
         return False  # most English texts end here, and no word of theirs need be weighed
-    return sum(map(_EVIDENCE.__getitem__, words)) > ENOUGH
+    evidence = list(map(_EVIDENCE.__getitem__, words))
+    total, at_stake = sum(most for most, _ in evidence), sum(doubt for _, doubt in evidence)
+    if total > ENOUGH >= total - at_stake:  # only then is it worth looking for slips
+        spelling.prepare(word.lower() for word in words if word.isascii() and word.isalpha())
+        doubts = zip(words, evidence, strict=True)
+        total -= sum(
+            doubt for word, (_, doubt) in doubts if doubt and spelling.is_likely_slip(word)
+        )
+    return total > ENOUGH
 
 
 def of_rows(texts: Sequence[str], labels: Sequence[Hashable]) -> str | None:
@@ -48,21 +56,22 @@ def of_rows(texts: Sequence[str], labels: Sequence[Hashable]) -> str | None:
     return None if is_mixed else "english"
 
 
-def _evidence(typed: str) -> float:
-    word = _STRETCHED.sub(r"\1", typed.lower())
+def _evidence(typed: str) -> tuple[float, float]:
+    """What a word says, and how much less if it is a misspelling."""
+    word = _STRETCHED.sub(r"\1", lower) if _STRETCHED.search(lower := typed.lower()) else lower
     if not word.isalpha():
-        return MOST_ENGLISH if "'" in word or "’" in word else 0.0
+        return MOST_ENGLISH if "'" in word or "’" in word else 0.0, 0.0
     if not is_latin(word):
-        return MOST_FOREIGN
+        return MOST_FOREIGN, 0.0
     if word.isascii() and _VOWELS.isdisjoint(word):
-        return 0.0  # initials, or keys hit at random
-    if lexicon.level(word.encode()):
-        doubt = DOUBT_IF_LISTED
-    else:
-        doubt = DOUBT_IF_MISSPELT if spelling.is_likely_slip(typed) else DOUBT
+        return 0.0, 0.0  # initials, or keys hit at random
+    entry = lexicon.entry(encoded := word.encode("utf-8", "replace"))
+    odds = lexicon.foreignness(encoded, entry)
     most = MOST_FOREIGN if len(word) > 2 else MOST_FOREIGN_IF_SHORT
-    evidence = max(MOST_ENGLISH, min(lexicon.foreignness(word) + doubt, most))
-    return evidence * (NAME_WEIGHT if typed.istitle() or len(word) == 1 else 1)
+    weight = NAME_WEIGHT if typed.istitle() or len(word) == 1 else 1
+    doubts = (DOUBT_IF_LISTED,) * 2 if entry % lexicon.FOREIGN else (DOUBT, DOUBT_IF_MISSPELT)
+    plain, misspelt = (weight * max(MOST_ENGLISH, min(odds + doubt, most)) for doubt in doubts)
+    return plain, plain - misspelt
 
 
 _EVIDENCE = Cache(_evidence, capacity=50_000)

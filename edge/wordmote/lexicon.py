@@ -55,10 +55,9 @@ def levels(codes: NDArray[np.uint64]) -> tuple[NDArray[np.intp], NDArray[np.uint
     return found // SLOTS, entries.take(found)
 
 
-def foreignness(word: str) -> float:
+def foreignness(word: bytes, entry: int) -> float:
     """The log-odds that a lower-case word is from a text in another language than English."""
-    typed = word.encode("utf-8", "replace")
-    return UNIT * sum(map(_tables()[2].__getitem__, features(typed, entry(typed))))
+    return UNIT * sum(map(_tables()[2].__getitem__, features(word, entry)))
 
 
 def features(word: bytes, entry: int) -> list[int]:

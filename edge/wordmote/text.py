@@ -1,12 +1,14 @@
 """The tokeniser, for training and for the device alike. Its tokens are GloVe's, in lower case.
 
-No rule reaches across white space, so a text's tokens are those of its chunks (`text.split()`),
-and a chunk's result can be cached. Where a word has several spellings, the vocabulary chooses.
+No rule reaches across white space, so a text's tokens are those of its chunks (`text.split()`). A
+chunk's are those of its pieces, so both can be cached. Where a word has several spellings, the
+vocabulary chooses.
 """
 
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 from itertools import product
 from typing import Protocol
 
@@ -17,6 +19,7 @@ Word = tuple[int, int, tuple[str, ...]]
 
 _APOSTROPHE = r"(?:['’‘`´ʼ]|&\#0?39;|&apos;|&\#x27;)"
 _CLITIC = rf"(?:n{_APOSTROPHE}t|{_APOSTROPHE}(?:s|re|ve|ll|d|m))"
+_ENDING = rf"(?ix){_CLITIC}$"
 # An apostrophe that was escaped, decoded wrongly or mistyped. The last kinds count only in "n't".
 _DAMAGED = r"""(?xi) (?<=[a-z]) (?:
     (?: â€[™˜] | â\x80\x99 | Ã¢â‚¬â„¢ | ‚Äô | вЂ™ | \ufffd{1,3} | ï¿½ | [\x92′＇] | '' | \\+['’]
@@ -24,20 +27,22 @@ _DAMAGED = r"""(?xi) (?<=[a-z]) (?:
     ) (?=(?:[tsdm]|re|ve|ll)\b)
   | (?<=n) (?: \?{1,3} | [";*_Õ] ) (?=t\b) )
 """
-_LETTERS = r"(?:[^\W_]|[\u0300-\u036f\xad])++"
+_LETTERS = r"(?:[^\W_]++|[\u0300-\u036f\xad])++"
 _PIECE = rf"""(?xi)
-    (?P<markup> </?(?:br|p|b|i|u|div|span|em|strong|li|ul)/?> | <br$ | ^/> | &nbsp; | _+ )
-  | (?P<url> (?:https?://|www\.).+ )
-  | (?P<email> [\w.+-]{{1,64}}@[\w-]{{1,64}}\.[\w.-]*\w )
+    (?P<markup> </?(?:br|p|b|i|u|div|span|em|strong|li|ul)/?> | <br(?!\S) | (?<!\S)/>
+      | &nbsp; | _+ )
+  | (?P<url> (?:https?://|www\.)\S+ )
+  | (?P<email> [\w.+-]{{1,64}}+@[\w-]{{1,64}}\.[\w.-]*\w )
   | (?P<mention> @\w+ )
   | (?P<face> (?: [:;=]['-]?(?:\)+|\(+|[dp/|\]\[]) | (?:<|&lt;)/?3+ ) (?!\w) )
-  | (?P<word> (?:[a-z]\.){{2,}}(?!\w) | \d++(?:[.,:/]\d++)+ | ^{_CLITIC}\b
+  | (?P<word> (?:[a-z]\.){{2,}}(?!\w) | \d++(?:[.,:/]\d++)+ | (?<!\S){_CLITIC}\b
       | \#?{_LETTERS}(?:(?:-|{_APOSTROPHE}){_LETTERS})* )
-  | (?P<mark> &\#?\w{{2,8}}; | \.{{2,}} | !+ | \?+ | -+ | \*+ | `` | '' | . )
+  | (?P<mark> &\#?\w{{2,8}}; | \.{{2,}} | !+ | \?+ | -+ | \*+ | `` | '' | \S )
 """
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Thai, Lao, kana and Chinese characters
-_OPENING, _CLOSING = '"“(*[', '.,!?:;"”)*]'
 _HARMLESS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.,!:/-#@()$’"
+_STRETCHED = re.compile(r"([a-z])\1\1+")
+_compiled = cache(re.compile)  # large patterns wait until a text needs them
 _MARKS = {"``": '"', "''": '"', "“": '"', "”": '"', "‘": "'", "’": "'", "`": "'"}
 _MARKS |= {"–": "--", "—": "--"}
 _NEGATED = "do does did is was were are has have had ca wo ai could would should need must"
@@ -62,22 +67,9 @@ def tokens(text: str, known: Known) -> list[str]:
 
 
 def words(text: str, known: Known) -> Iterator[Word]:
-    for chunk in re.finditer(r"\S+", text):
-        for start, end, found in chunk_words(chunk[0], known):
-            yield chunk.start() + start, chunk.start() + end, found
-
-
-def chunk_words(chunk: str, known: Known) -> list[Word]:
-    if chunk.isascii() and (simple := _simple(chunk, known)):
-        return [(0, len(chunk), simple)]
-    if chunk.strip(_HARMLESS) not in ("", "'"):
-        # Soft hyphens, which words ignore, keep every later character in its place.
-        chunk = re.sub(_DAMAGED, lambda damaged: "'".ljust(len(damaged[0]), "\xad"), chunk)
-    return [
-        (piece.start(), piece.end(), found)
-        for piece in re.finditer(_PIECE, chunk)
-        if (found := _piece(piece.lastgroup, piece[0], known))
-    ]
+    for piece in _compiled(_PIECE).finditer(_mended(text)):
+        if found := _of_kind(piece.lastgroup, piece[0], known):
+            yield piece.start(), piece.end(), found
 
 
 def is_plain(chunk: str) -> bool:
@@ -85,14 +77,22 @@ def is_plain(chunk: str) -> bool:
     return chunk.isalpha() and chunk.isascii() and chunk.lower() not in RUN_TOGETHER
 
 
-def peeled(chunk: str) -> tuple[str, ...]:
-    """A word apart from the marks round it, where no rule reaches across; or else nothing."""
-    rest = chunk.lstrip(_OPENING)
-    core = rest.rstrip(_CLOSING)
-    word = core[:-2] if core.endswith(("'s", "’s")) else core
-    if word == chunk or word.lower() == "www" or not _is_letters(word):
-        return ()
-    return chunk[: len(chunk) - len(rest)], word, core[len(word) :], rest[len(core) :]
+def pieces(chunk: str) -> list[str]:
+    """Its words, marks and addresses, as typed."""
+    if len(chunk) == 1:
+        return chunk.split()
+    if chunk[-1] in ",.!?" and chunk[:-1].isalpha():
+        return [chunk[:-1], chunk[-1]]
+    return [piece[0] for piece in _compiled(_PIECE).finditer(_mended(chunk))]
+
+
+def piece_tokens(piece: str, known: Known) -> tuple[str, ...]:
+    if piece.isalnum() and piece.isascii():
+        return _stem(piece, known)
+    if piece in (",", ".", "!", "?"):
+        return (piece,)
+    found = _compiled(_PIECE).match(piece)
+    return _of_kind(found.lastgroup if found else None, piece, known)
 
 
 def own_words(token: str) -> list[str]:
@@ -127,28 +127,14 @@ def is_latin(token: str) -> bool:
     )
 
 
-def _is_letters(typed: str) -> bool:
-    """Whether it is ASCII letters, with or without single hyphens between them."""
-    return typed.isascii() and all(map(str.isalpha, typed.split("-")))
+def _mended(text: str) -> str:
+    """With whole apostrophes. Soft hyphens, which words ignore, keep each character in place."""
+    if text.strip(_HARMLESS) in ("", "'"):
+        return text
+    return _compiled(_DAMAGED).sub(lambda damaged: "'".ljust(len(damaged[0]), "\xad"), text)
 
 
-def _simple(chunk: str, known: Known) -> tuple[str, ...]:
-    """What the patterns would give for the commonest ASCII chunks, which need none."""
-    if chunk.isalnum():
-        return _stem(chunk, known)
-    if chunk in (",", ".", "!", "?", ":", ";", "-", "(", ")", '"'):
-        return (chunk,)
-    if _is_letters(chunk):
-        if chunk.lower() in known:
-            return (chunk.lower(),)
-        return tuple([token for part in chunk.split("-") for token in _stem(part, known)])
-    if chunk[0] == "@" and chunk[1:].replace("_", "").isalnum():
-        return (PLACEHOLDERS["mention"],)
-    scheme, _, address = chunk.partition("://")
-    return (PLACEHOLDERS["url"],) if address and scheme in ("http", "https") else ()
-
-
-def _piece(kind: str | None, typed: str, known: Known) -> tuple[str, ...]:
+def _of_kind(kind: str | None, typed: str, known: Known) -> tuple[str, ...]:
     if kind == "word":
         return _word(typed, known)
     if kind == "mark":
@@ -174,25 +160,27 @@ def _mark(typed: str) -> tuple[str, ...]:
 
 
 def _word(typed: str, known: Known) -> tuple[str, ...]:
-    if typed.isascii() and typed.isalnum():
+    if typed.isalnum() and typed.isascii():
         return _stem(typed, known)
-    word = re.sub(_APOSTROPHE, "'", typed).replace("\xad", "")
-    word = unicodedata.normalize("NFKC", word)
+    word = typed
+    if not word.isascii() or "&" in word or "`" in word:
+        word = _compiled(_APOSTROPHE).sub("'", word).replace("\xad", "")
+        word = unicodedata.normalize("NFKC", word)
     if word.startswith("#"):
         word = word[1:]
         if word.lower() not in known:
-            word = re.sub(r"(?<=[a-z])(?=[A-Z\d])", "-", word)
+            word = _compiled(r"(?<=[a-z])(?=[A-Z\d])").sub("-", word)
     if word.lower().endswith("'nt") and word.lower() not in known:
         word = word[:-3] + "n't"
     ending: tuple[str, ...] = ()
-    while "'" in word and len(ending) < 2 and (clitic := re.search(f"(?ix){_CLITIC}$", word[-3:])):
+    while "'" in word and len(ending) < 2 and (clitic := _compiled(_ENDING).search(word[-3:])):
         word, ending = word[: -len(clitic[0])], (clitic[0].lower(), *ending)
     if word.isalnum() or word.lower() in known:
         return _stem(word, known) + ending
-    if re.fullmatch(r"[\d.,:]+", word):
+    if _compiled(r"[\d.,:]+").fullmatch(word):
         return (word,)  # the parts of "3.75" say nothing about it
-    parts = re.findall(r"[^-'./\s]+", word)
-    return tuple(token for part in parts for token in _stem(part, known)) + ending
+    parts = _compiled(r"[^-'./\s]+").findall(word)
+    return (*[token for part in parts for token in _stem(part, known)], *ending)
 
 
 def _stem(typed: str, known: Known) -> tuple[str, ...]:
@@ -217,7 +205,7 @@ def _spellings(typed: str) -> Iterator[str]:
             c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c)
         )
         yield word
-    parts = re.split(r"([a-z])\1\1+", word)
+    parts = _STRETCHED.split(word)
     if 1 < len(parts) <= 9:
         choices = [(part * 2, part) if i % 2 else (part,) for i, part in enumerate(parts)]
         yield from map("".join, product(*choices))

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
-from itertools import starmap
+from itertools import compress, filterfalse, repeat, starmap
+from operator import is_
 from struct import Struct
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
@@ -30,11 +31,13 @@ if TYPE_CHECKING:
 
 # A token's record. An excused token is one that the bundle lacks, but no sign of a text that it
 # can't read: a name, an emoji, or a misspelling, which has the row of the word that was meant.
-ROW, KNOWN, UNKNOWN, EXCUSED = range(4)
-RECORD = np.dtype((np.int32, 4))
+_FIELDS = 4
+ROW, KNOWN, UNKNOWN, EXCUSED = range(_FIELDS)
+RECORD = np.dtype((np.int32, _FIELDS))
 _record, _RECORD_BYTES = Struct("=4i").pack, RECORD.itemsize
 CACHED_CHUNKS = 50_000
 LARGE_BATCH = 6000  # characters
+_PLAIN = r"(?<![\w@/])[a-z]{1,15}+(?!\w)"  # words that the index can look up, outside addresses
 
 
 class Tokens(NamedTuple):
@@ -63,8 +66,14 @@ def _lacked(parts: Iterable[bytes]) -> list[str]:
 
 
 def _joined(parts: list[bytes]) -> bytes:
-    words = _lacked(parts)
-    return _lacking(b"".join(parts), words) if words else b"".join(parts)
+    if len(parts) == 1:
+        return parts[0]
+    records = b"".join(parts)
+    return _lacking(records, _lacked(parts)) if _Lacking in map(type, parts) else records
+
+
+def _lacks(fields: list[tuple[int, int, int, int]]) -> bool:
+    return any(unknown or excused for _, _, unknown, excused in fields)
 
 
 class Tokeniser:
@@ -72,6 +81,7 @@ class Tokeniser:
         self.vocabulary = vocabulary
         self._repairs = repairs
         self.chunks = Cache(self._chunk_records, CACHED_CHUNKS)
+        self._pieces = Cache(self._piece_records, CACHED_CHUNKS)  # they recur more than chunks do
         self._rows = Cache(vocabulary.row, CACHED_CHUNKS)
         self._unknown_row = len(vocabulary)
         self.nothing = _record(self._unknown_row, 0, 0, 0)
@@ -98,12 +108,19 @@ class Tokeniser:
         return Tokens(records[:, ROW], starts, lengths, counts)
 
     def many(self, chunks: list[str]) -> list[bytes]:
-        """The records of each chunk. The new ones' words are checked for spelling together."""
-        if self._repairs and (new := set(chunks).difference(self.chunks)):
-            words = re.findall(r"(?<![\w@/.])[a-z]{4,}", " ".join(new).lower())
-            if lacked := [word for word in words if self._rows[word] is None]:
-                self._spelling.prepare(lacked)
+        """The records of each chunk. The new ones' words are found, and checked, together."""
+        if None not in (found := list(map(self.chunks.get, chunks))):
+            return cast("list[bytes]", found)
+        new = dict.fromkeys(compress(chunks, map(is_, found, repeat(None))))
+        plain = set(re.findall(_PLAIN, " ".join(new).lower())).difference(rules.RUN_TOGETHER)
+        words = list(filterfalse(self._rows.__contains__, plain))
+        self._rows.fill(zip(words, rows := self._index.rows(words), strict=True))
+        if self._repairs and (lacked := list(compress(words, map(is_, rows, repeat(None))))):
+            self._spelling.prepare(lacked)
         return list(map(self.chunks.__getitem__, chunks))
+
+    def rows(self, chunk: str) -> list[int]:
+        return memoryview(self.chunks[chunk]).cast("i")[ROW::_FIELDS].tolist()
 
     def unknown(self, text: str) -> list[str]:
         """The words of a text that the bundle lacks and can't repair, each once."""
@@ -122,7 +139,7 @@ class Tokeniser:
         )
 
     def is_unknown(self, token: str) -> bool:
-        return any(fields[UNKNOWN] or fields[EXCUSED] for fields in self._fields(token))
+        return token not in self and _lacks(self._fields(token))
 
     def _pays(self, size: int) -> bool:
         self._unpaid -= size
@@ -142,28 +159,26 @@ class Tokeniser:
 
     def _chunk_records(self, chunk: str) -> bytes:
         if rules.is_plain(chunk):
-            if (row := self._rows[chunk.lower()]) is not None:
-                return _record(row, 1, 0, 0)
-        elif parts := rules.peeled(chunk):  # those recur far more often than the whole does
-            return _joined(list(map(self.chunks.__getitem__, parts)))
-        records: list[bytes] = []
-        for part in chunk.split():  # the index cuts only at ASCII spaces
-            for start, _, tokens in rules.chunk_words(part, self):
-                for token in tokens:
-                    self._add(records, part[start : start + 2], token)
-        return _joined(records)
+            return self._piece_records(chunk)
+        return _joined(list(map(self._pieces.__getitem__, rules.pieces(chunk))))
 
-    def _add(self, records: list[bytes], typed: str, token: str) -> None:
-        """`typed` is how the token's word starts."""
-        fields, meant = self._fields(token), None
+    def _piece_records(self, piece: str) -> bytes:
+        if rules.is_plain(piece) and (row := self._rows[piece.lower()]) is not None:
+            return _record(row, 1, 0, 0)
+        return _joined([self._records(piece, token) for token in rules.piece_tokens(piece, self)])
+
+    def _records(self, typed: str, token: str) -> bytes:
+        """Those of one token of the word `typed`."""
+        if (row := self._rows[token]) is not None:
+            return _record(row, rules.is_word(token), 0, 0)
+        fields = self._fields(token)
         if fields[0][UNKNOWN]:
             if meant := self._meant(typed, token):
-                fields = [(row, 0, 0, 1) for word in meant for row, *_ in self._fields(word)]
-            elif typed.istitle() and rules.is_latin(token):  # it looks like a name
+                return b"".join([_record(f[ROW], 0, 0, 1) for t in meant for f in self._fields(t)])
+            if typed[:2].istitle() and rules.is_latin(token):  # it looks like a name
                 fields = [(self._unknown_row, 0, 0, 1)]
-        records += starmap(_record, fields)
-        if not meant and token not in self and any(f[UNKNOWN] or f[EXCUSED] for f in fields):
-            records.append(_lacking(b"", [token]))
+        records = b"".join(starmap(_record, fields))
+        return _lacking(records, [token]) if _lacks(fields) else records
 
     def _meant(self, typed: str, token: str) -> list[str]:
         """The known tokens that an unknown one is a misspelling of, if any."""

@@ -16,6 +16,7 @@ from .crt import joined
 from .errors import InputError
 from .fixed import ROOM, Space, Vector, shared_space
 from .table import Table, runs
+from .tokens import Tokeniser
 from .vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -40,6 +41,8 @@ class Vectors:
         self._stored = Table(bundle)
         self.dimensions = self._stored.dimensions
         self.precision = self._stored.precision
+        self._tokeniser = Tokeniser(self._vocabulary, repairs=False)
+        self._integers = Cache(self._integer, CACHED_WORDS)
         self._words = Cache(self._read_word, CACHED_WORDS)
         self._chunks = Cache(self._chunk_integers, CACHED_WORDS)
 
@@ -57,11 +60,12 @@ class Vectors:
 
     def codes(self, word: str) -> list[int] | None:
         """A word's codes, or None if this bundle stores an integer for each word."""
-        return self._stored.codes(self._row(word))[0].tolist() if self._stored.books else None
+        rows = np.array([self._row(word)], np.intp)
+        return self._stored.codes(rows)[0].tolist() if self._stored.books else None
 
     def words(self, text: str) -> list[str]:
         """A text's tokens, known or not."""
-        return rules.tokens(text, self._vocabulary)
+        return rules.tokens(text, self._tokeniser)
 
     def compose(self, text: str) -> Vector:
         """The sum of a text's known words. With none known, it raises KeyError."""
@@ -142,20 +146,20 @@ class Vectors:
         row = self._vocabulary.row(word)
         return self._vocabulary.row(word.lower()) if row is None else row
 
-    def _row(self, word: str) -> NDArray[np.intp]:
-        """As a batch of one."""
+    def _row(self, word: str) -> int:
         row = self._find(word) if isinstance(word, str) else None
         if row is None:
             raise KeyError(word)
-        return np.array([row], np.intp)
+        return row
+
+    def _integer(self, row: int) -> int:
+        return joined(self._roomy.take(np.array([row], np.intp))[0]) % self._space.basis.product
 
     def _read_word(self, word: str) -> Vector:
-        integer = joined(self._roomy.take(self._row(word))[0])
-        return Vector(integer, self._stored.bound, self._space, word)
+        return Vector(self._integers[self._row(word)], self._stored.bound, self._space, word)
 
     def _chunk_integers(self, chunk: str) -> list[int]:
-        words = rules.chunk_words(chunk, self._vocabulary)
-        return [int(self[token]) for _, _, found in words for token in found if token in self]
+        return [self._integers[row] for row in self._tokeniser.rows(chunk) if row < len(self)]
 
     def _own(self, vector: Vector) -> Vector:
         if not isinstance(vector, Vector):

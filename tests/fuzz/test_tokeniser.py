@@ -17,7 +17,7 @@ SEEDS = [
 
 
 def check(data, _=None):
-    """Any text has tokens, with spans in order inside it, and they are those of its chunks."""
+    """Any text has tokens, with spans in order inside it, and they are those of its pieces."""
     typed = data.decode("utf-8", "surrogateescape")
     words = list(text.words(typed, KNOWN))
     end = 0
@@ -29,8 +29,9 @@ def check(data, _=None):
         for token in tokens:
             assert not any(re.search(r"\d{3}", word) for word in text.own_words(token))
             assert not (text.is_emoji(token) and token.isalnum())
-    by_chunk = [word[2] for chunk in typed.split() for word in text.chunk_words(chunk, KNOWN)]
-    assert by_chunk == [word[2] for word in words]
+    pieces = [piece for chunk in typed.split() for piece in text.pieces(chunk)]
+    by_piece = [text.piece_tokens(piece, KNOWN) for piece in pieces]
+    assert [*filter(None, by_piece)] == [word[2] for word in words]
 
 
 def test_changed_texts_keep_the_tokenisers_promises():
