@@ -40,6 +40,7 @@ SLACK, ROUNDS = 0.2, 40
 ROWS_AT_ONCE = 1000
 NEGATED, OF_THE_LABEL = 0.25, 0.4  # the least cue, and the least score
 NEIGHBOURS, MOST_TWINNED = 64, 8
+TWINS_GAIN = 0.6  # enough to win once the old label is gone; more would draw in any negated text
 MULTI_LABEL_FLOOR = 0.45
 
 
@@ -102,7 +103,7 @@ def _negated_twins(
         own = kernel @ head.weights[:, lacking[row].argmin()] > OF_THE_LABEL
         if own.any() and not (near[own, cues.start] > NEGATED).any():
             near[:, cues] = points[row, cues]
-            yield row, unit(near), own[:, None] * lacking[row]
+            yield row, unit(near), own[:, None] * np.minimum(lacking[row], TWINS_GAIN)
 
 
 def _first_head(start: Classifier) -> Head:
