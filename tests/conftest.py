@@ -48,3 +48,9 @@ def bundles(tmp_path_factory, small_vectors):
     for kind, command in commands.items():
         assert main([*command.split(), "-o", str(folder / f"{kind}.mote")]) == 0
     return {kind: folder / f"{kind}.mote" for kind in commands}
+
+
+@pytest.fixture
+def gensim():
+    """Its class for word vectors. It has no build for Python 3.14."""
+    return pytest.importorskip("gensim.models").KeyedVectors

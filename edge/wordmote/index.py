@@ -46,14 +46,13 @@ class Index:
         self._stops[list(_STOPS.encode())] = range(count, count + len(_STOPS))
         usable = (ends > starts) & (ends - starts < KEY)
         apart = map(tokeniser.vocabulary.row, rules.RUN_TOGETHER)
-        usable[[row for row in apart if row is not None]] = False
+        usable[[self._missing, *(row for row in apart if row is not None)]] = False
         # Entries that lose their slot, one in ten, go on to a further table.
         waiting, self._tables = np.flatnonzero(usable), list[NDArray[np.int32]]()
-        while len(waiting) and len(self._tables) + 1 < len(_MIXERS):
-            self._tables.append(
-                table := np.full(4 << len(waiting).bit_length(), self._missing, "i4")
-            )
-            slots = self._slots(self._keys.take(waiting, 0), len(self._tables) - 1)
+        while len(waiting) and (level := len(self._tables)) + 1 < len(_MIXERS):
+            table = np.full(4 << len(waiting).bit_length(), self._missing, np.int32)
+            self._tables.append(table)
+            slots = self._slots(self._keys.take(waiting, 0), level)
             table[slots] = waiting
             waiting = waiting[table.take(slots) != waiting]
 

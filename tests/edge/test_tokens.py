@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from wordmote import text, tokens
+from wordmote import index, text, tokens, writer
 from wordmote.bundle import Bundle, shipped
 from wordmote.vocabulary import Vocabulary
 
@@ -50,3 +50,14 @@ def test_every_listed_word_and_no_near_miss_is_found_by_the_index(vocabulary, mo
     texts = [*words, *(f"{word.title()}q," for word in words[::50])]
     expected = found(vocabulary, texts, monkeypatch, indexed=False)
     assert found(vocabulary, texts, monkeypatch, indexed=True) == expected
+
+
+def test_the_index_of_any_word_list_finds_all_of_it_and_nothing_else(vocabulary):
+    """The tokeniser takes its word that a word is not listed, so no collision may hide one."""
+    chance = random.Random(0)
+    plain = [word for word in vocabulary if text.is_plain(word) and len(word) < index.KEY]
+    for size in range(2, 260):
+        words = chance.sample(plain, size + 20)
+        parts = writer.integer_parts(words[:size], np.ones((size, 1)), 0)
+        small = Vocabulary(Bundle(writer.serialise(parts)))
+        assert index.Index(tokens.Tokeniser(small)).rows(words) == list(map(small.row, words))

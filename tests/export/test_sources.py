@@ -6,7 +6,6 @@ import zipfile
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 from wordmote import InputError, WordmoteError
 from wordmote_export.sources import read_vectors
@@ -109,8 +108,8 @@ def test_a_line_feed_inside_a_binary_value_is_no_line_end(read):
 
 
 @pytest.mark.parametrize("binary", [False, True])
-def test_files_written_by_gensim(tmp_path, binary):
-    saved = KeyedVectors(50)
+def test_files_written_by_gensim(tmp_path, binary, gensim):
+    saved = gensim(50)
     saved.add_vectors(
         [f"é{i}" for i in range(900)], np.random.default_rng(0).normal(size=(900, 50))
     )

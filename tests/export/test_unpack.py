@@ -6,7 +6,6 @@ import pytest
 import safetensors.numpy
 from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter
-from gensim.models import KeyedVectors
 
 import wordmote
 from wordmote import writer
@@ -26,9 +25,10 @@ def unpacked(tmp_path, kind, *forms):
 
 def rows_of(bundle, glove, note):
     """A model's input from the unpacked files and the tokeniser alone."""
-    vectors = KeyedVectors.load_word2vec_format(glove, no_header=True)
+    lines = map(str.split, glove.read_text("utf-8").splitlines())
+    vectors = {word: list(map(float, values)) for word, *values in lines}
     tokens = wordmote.load_vectors(bundle).words(TEXT)
-    return np.array([[vectors[t] if t in vectors else note["unknown"] for t in tokens]], "f4")
+    return np.array([[vectors.get(token, note["unknown"]) for token in tokens]], "f4")
 
 
 def session(bundle, model):
@@ -84,20 +84,20 @@ def test_the_graph_in_a_bundle_runs_on_the_bundles_weights(tmp_path, kind):
 
 
 @pytest.mark.parametrize("kind", ["integers", "codes"])
-def test_gensim_loads_every_vector_commonest_first(tmp_path, kind):
+def test_gensim_loads_every_vector_commonest_first(tmp_path, kind, gensim):
     bundle, glove = unpacked(tmp_path, kind, "glove")
-    loaded = KeyedVectors.load_word2vec_format(glove, no_header=True)
+    loaded = gensim.load_word2vec_format(glove, no_header=True)
     words, table = wordmote.load_vectors(bundle).table()
     assert loaded.index_to_key == words and words[:3] == ["good", "bad", "film"]
     assert np.array_equal(loaded.vectors, table)
 
 
-def test_a_word_with_spaces_is_kept_in_a_form_that_gensim_reads(tmp_path, capsys):
+def test_a_word_with_spaces_is_kept_in_a_form_that_gensim_reads(tmp_path, capsys, gensim):
     bundle, glove = tmp_path / "b.mote", tmp_path / "b.txt"
     writer.write(bundle, writer.integer_parts([". . .", "é%s"], np.array([[30, -40], [0, 10]]), -1))
     assert main(["unpack", str(bundle), "--glove", str(glove)]) == 0
     assert "1 word(s) hold a space" in capsys.readouterr().err
-    loaded = KeyedVectors.load_word2vec_format(glove, no_header=True)
+    loaded = gensim.load_word2vec_format(glove, no_header=True)
     assert loaded[".\xa0.\xa0."].tolist() == [30, -40] and loaded["é%s"].tolist() == [0, 10]
 
 
