@@ -1,6 +1,9 @@
 import os
+import sys
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+# PyPI's torch would import it, and its LLVM crashes beside the one that draws the app's window.
+sys.modules["triton"] = None
 
 from pathlib import Path
 
