@@ -1,10 +1,8 @@
 import os
-import sys
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-# PyPI's torch would import it, and its LLVM crashes beside the one that draws the app's window.
-sys.modules["triton"] = None
 
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +11,9 @@ import pytest
 import wordmote_assets
 import wordmote_export  # noqa: F401  (it must set up torch's threads before a test imports torch)
 from wordmote import text
+
+# PyPI's torch would import it, and its LLVM crashes beside the one that draws the app's window.
+sys.modules["triton"] = None
 
 SAMPLE = Path(wordmote_assets.__file__).with_name("queries.csv")
 OTHER_WORDS = "king queen man woman red wine good bad film so scary great awesome awful like"

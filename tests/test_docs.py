@@ -27,7 +27,9 @@ def run_console(block):
 
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
-def test_the_examples_run(page, sample, tmp_path, monkeypatch):
+def test_the_examples_run(page, sample, tmp_path, monkeypatch, request):
+    if "from gensim" in page.read_text("utf-8"):
+        request.getfixturevalue("gensim")
     shutil.copy(sample, tmp_path)
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
     (tmp_path / "assets").symlink_to(ROOT / "assets")
