@@ -72,6 +72,18 @@ def pieces(model: str, longest: int) -> Encode:
     return lambda texts: [found.ids for found in tokeniser.encode_batch_fast(texts)]
 
 
+def with_unknowns(rows: Tensor, share: float, unknown: int) -> Tensor:
+    """Hides some words, as names and misspellings will be, unless the texts have hardly any."""
+    hidden = torch.rand(rows.shape, device=DEVICE) < share * (rows.shape[1] > 3)
+    return rows.masked_fill(hidden, unknown)
+
+
+def layers_and_words(student: Any) -> tuple[list[Tensor], list[Tensor]]:
+    """A student's two groups of weights. It is moved to the device, and set to learn."""
+    own = student.to(DEVICE).train().table.per_word
+    return [weight for weight in student.parameters() if weight is not own], [own]
+
+
 def fit(
     rates: Iterable[tuple[Iterable[Tensor], float]],
     batches: list[Batch],

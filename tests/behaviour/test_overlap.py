@@ -70,3 +70,12 @@ def test_no_written_row_that_is_kept_holds_a_case(recipe, sieve):
 def test_the_unseen_kinds_share_no_five_words_with_a_written_row(recipe):
     unseen = recipe.overlap.Barred((text for kind, _, text in SUITE if kind in UNSEEN_KINDS), run=5)
     assert [row.text for row in recipe.rows if row.text in unseen][:5] == []
+
+
+def test_no_split_of_an_intent_set_reaches_the_encoder(recipe, tmp_path):
+    for name, text in ("clinc150/train", "Where's my card?"), ("banking77/test", "top up failed"):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / f"{name}.tsv.gz").write_bytes(gzip.compress(f"label\ttext\nx\t{text}".encode()))
+    is_intent = recipe.overlap.intents(tmp_path)
+    texts = ["wheres my card", "Top-up failed!", "where is my car"]
+    assert list(map(is_intent, texts)) == [True, True, False]

@@ -85,6 +85,11 @@ def test_real_words_names_and_short_words_have_no_other_reading(typed):
     assert spelling.readings(typed) == []
 
 
+@pytest.mark.parametrize("meant", ["tiresome plot", "abysmal service"])
+def test_a_rare_word_is_cut_from_the_next(english, meant):
+    assert english.explain(meant.replace(" ", ""))[0].read_as == meant
+
+
 def test_the_search_by_hashes_finds_every_listed_word_one_edit_away(monkeypatch):
     monkeypatch.setattr(spelling, "LEAST_FOR_A_SLIP", -99)
     chance, letters = random.Random(0), "abcdefghijklmnopqrstuvwxyz"

@@ -1,1 +1,1 @@
-"""The recipe of the shipped sentence encoder, which `build_english.py` runs."""
+"""How english.mote is made."""

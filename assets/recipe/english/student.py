@@ -2,7 +2,7 @@
 
 import torch
 from hardware import DEVICE
-from sequences import Batch, fit
+from sequences import Batch, fit, layers_and_words, with_unknowns
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -12,7 +12,7 @@ from wordmote_export.training.network import CodedTable, LearnedTable, Lstm, Poo
 from .lessons import MEANINGS, Lessons
 
 BATCH_TEXTS, BATCH_TOKENS = 2048, 32_768
-UNKNOWN_SHARE = 0.01  # of tokens are hidden, as users' own words will be
+UNKNOWN_SHARE = 0.01
 CONTRAST, TEMPERATURE, CUE_WEIGHT = 0.1, 0.07, 0.15
 NEGATIONS = ("not", "n't", "no", "never", "without", "nothing", "none", "nobody", "nor", "unable")
 
@@ -41,16 +41,13 @@ def train(
 
     def loss(batch: Batch) -> Tensor:
         rows, mask = lessons.rows.padded(batch)
-        if batch.longest > 3:
-            rows.masked_fill_(torch.rand(rows.shape, device=DEVICE) < UNKNOWN_SHARE, len(words))
+        rows = with_unknowns(rows, UNKNOWN_SHARE, len(words))
         cues = torch.stack([(negates[rows] & mask).any(1), lessons.opinions[batch.places]], 1)
         found = encoder(rows, mask[..., None].float())
         return _loss(found, lessons.meanings[batch.places].float(), cues)
 
-    own = encoder.to(DEVICE).train().table.per_word
-    groups = [weight for weight in encoder.parameters() if weight is not own], [own]
     batches = lessons.rows.shuffled(BATCH_TEXTS, BATCH_TOKENS, epochs, lessons.repeats)
-    fit(zip(groups, rates, strict=True), batches, loss, "training the encoder")
+    fit(zip(layers_and_words(encoder), rates, strict=True), batches, loss, "training the encoder")
     encoder.eval()
 
 

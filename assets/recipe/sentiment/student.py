@@ -9,7 +9,7 @@ import torch
 from corpus import LABELS, Row
 from hardware import DEVICE
 from numpy.typing import NDArray
-from sequences import Batch, Sequences, fit
+from sequences import Batch, Sequences, fit, layers_and_words, with_unknowns
 from torch import Tensor
 
 from wordmote_export.training.dataset import Dataset, clipped
@@ -19,7 +19,7 @@ from wordmote_export.training.words import UNKNOWN, Words, choose, chunk_tokens,
 WORDS = 76_000
 FEWEST_USES = {"symbol": 5, "word": 25}
 BATCH_TEXTS, BATCH_TOKENS = 2048, 65_536
-UNKNOWN_SHARE = 0.02  # of tokens are hidden, as misspelt words and names will be
+UNKNOWN_SHARE = 0.02
 
 
 class Material(NamedTuple):
@@ -65,13 +65,10 @@ def train(network: Network, material: Material, epochs: float, rates: tuple[floa
 
     def loss(batch: Batch) -> Tensor:
         rows, mask = material.rows.padded(batch)
-        if batch.longest > 3:
-            rows.masked_fill_(torch.rand(rows.shape, device=DEVICE) < UNKNOWN_SHARE, UNKNOWN)
+        rows = with_unknowns(rows, UNKNOWN_SHARE, UNKNOWN)
         logits = network.model(network.embed(rows), mask[..., None].float())
         return torch.nn.functional.cross_entropy(logits, material.targets[batch.places])
 
-    own = network.to(DEVICE).train().table.per_word
-    groups = [weight for weight in network.parameters() if weight is not own], [own]
     batches = material.rows.shuffled(BATCH_TEXTS, BATCH_TOKENS, epochs)
-    fit(zip(groups, rates, strict=True), batches, loss, "training the student")
+    fit(zip(layers_and_words(network), rates, strict=True), batches, loss, "training the student")
     network.eval()

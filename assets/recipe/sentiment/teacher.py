@@ -55,8 +55,8 @@ def fine_tuned(rows: list[Row]) -> torch.nn.Module:
 @torch.no_grad()
 def scores(model: torch.nn.Module, texts: list[str]) -> Tensor:
     """The teacher's probabilities for each text. In 8-bit arithmetic it can lose ten points."""
-    rows, found = Sequences(texts, pieces(MODEL, MOST_TOKENS)), torch.zeros(len(texts), 3)
-    found = found.to(DEVICE)
+    rows = Sequences(texts, pieces(MODEL, MOST_TOKENS))
+    found = torch.zeros(len(texts), 3, device=DEVICE)
     for batch in tqdm(rows.batches(8192, 65_536), "asking the teacher", mininterval=20):
         found[batch.places] = _logits(model, rows, batch).softmax(1)
     return found
