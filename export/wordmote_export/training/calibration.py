@@ -9,8 +9,8 @@ from .dataset import OUT_OF_SCOPE, Dataset
 USUAL_TEMPERATURE = 0.7  # for smoothed labels; it stands where held-out rows say little
 OUT_OF_SCOPE_SHARE = 0.07  # of users' texts, as the threshold assumes
 OFF_TOPIC_COST = 0.007  # of the accuracy in scope, which turning off-topic text away may cost
-# With too few rows to measure that cost, the best label must get this far from an even guess towards
-# certainty, before the temperature.
+# With too few rows to measure that cost, the best label must get this far from an even guess
+# towards certainty, before the temperature.
 USUAL_LEAD = 0.1
 
 
