@@ -58,7 +58,7 @@ def of_rows(texts: Sequence[str], labels: Sequence[Hashable]) -> str | None:
 
 def _evidence(typed: str) -> tuple[float, float]:
     """What a word says, and how much less if it is a misspelling."""
-    word = _STRETCHED.sub(r"\1", lower) if _STRETCHED.search(lower := typed.lower()) else lower
+    word = _STRETCHED.sub(r"\1", typed.lower())
     if not word.isalpha():
         return MOST_ENGLISH if "'" in word or "’" in word else 0.0, 0.0
     if not is_latin(word):
