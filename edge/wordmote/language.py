@@ -69,7 +69,7 @@ def _evidence(typed: str) -> tuple[float, float]:
     odds = lexicon.foreignness(encoded, entry)
     most = MOST_FOREIGN if len(word) > 2 else MOST_FOREIGN_IF_SHORT
     weight = NAME_WEIGHT if typed.istitle() or len(word) == 1 else 1
-    doubts = (DOUBT_IF_LISTED,) * 2 if entry % lexicon.FOREIGN else (DOUBT, DOUBT_IF_MISSPELT)
+    doubts = (DOUBT_IF_LISTED,) * 2 if lexicon.level(entry) else (DOUBT, DOUBT_IF_MISSPELT)
     plain, misspelt = (weight * max(MOST_ENGLISH, min(odds + doubt, most)) for doubt in doubts)
     return plain, plain - misspelt
 

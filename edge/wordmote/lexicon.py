@@ -23,9 +23,9 @@ WEIGHTS = 2**15
 UNIT = 1 / 16  # of a weight, in nats
 
 
-def level(word: bytes) -> int:
-    """0 unless the word is listed as English, and one more each time that it is twice as common."""
-    return entry(word) % FOREIGN
+def level(entry: int) -> int:
+    """0 unless its word is listed as English, and one more each time that it is twice as common."""
+    return entry % FOREIGN
 
 
 def entry(word: bytes) -> int:
