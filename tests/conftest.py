@@ -4,6 +4,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -58,3 +59,21 @@ def bundles(tmp_path_factory, small_vectors):
 def gensim():
     """Its class for word vectors. It has no build for Python 3.14."""
     return pytest.importorskip("gensim.models").KeyedVectors
+
+
+@pytest.fixture(scope="session")
+def switches():
+    """Rows whose labels turn on a particle or a number, and new texts that have those too."""
+    ways = ["{} {}", "turn the {} {}", "switch {1} the {0}", "can you put the {} {}"]
+    rows = [
+        (way.format(thing, state), f"pump {state}")
+        for state in ("on", "off")
+        for thing in ("pump", "sprinkler", "garden hose")
+        for way in ways
+    ]
+    ways = ["water for {} minutes", "run it for {} minutes", "timer {}", "give the lawn {} minutes"]
+    rows += [(ways[i % 4].format(5 + 3 * i), "timer") for i in range(12)]
+    like = {"switch the hose off": "pump off", "sprinklers on please": "pump on"}
+    like["water the beds for 10 minutes"] = "timer"
+    off_topic = ["the concert is off", "my hat blew off", "the strike goes on", "sell 14 goats"]
+    return SimpleNamespace(rows=rows, like=like, off_topic=off_topic)

@@ -61,6 +61,12 @@ def test_it_answers_new_texts_and_turns_away_the_rest(desk):
     assert desk.classify(" ").reason == Reason.EMPTY
 
 
+def test_a_particle_or_a_number_is_not_enough(switches):
+    learned = wordmote.learn(*zip(*switches.rows, strict=True))
+    assert answers(learned, switches.like) == list(switches.like.values())
+    assert answers(learned, switches.off_topic) == [None] * len(switches.off_topic)
+
+
 def test_always_answer_turns_nothing_readable_away(desk):
     assert None not in answers(wordmote.learn(TEXTS, LABELS, always_answer=True), OFF_TOPIC[:3])
     again = wordmote.learn(["play a waltz"], ["music"], start=desk, always_answer=True)

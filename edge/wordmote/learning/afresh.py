@@ -15,17 +15,8 @@ from ..sentences import CUES, unit
 from . import calibration, letters, ridge
 from .head import SKETCH, Head
 from .lesson import Lesson, as_text
-from .rows import (
-    ANCHORS,
-    MOST_EXACT,
-    NEVER,
-    Taught,
-    as_stored,
-    everyday,
-    kernel_of,
-    see_all,
-    spread,
-)
+from .off_topic import decoys, everyday
+from .rows import ANCHORS, MOST_EXACT, NEVER, Taught, added, as_stored, kernel_of, see_all, spread
 
 KERNEL = [[1.0, 2.5], [0.05, 16.0]]  # the steep part lets a later correction single out one text
 SPELLING = 0.02
@@ -36,6 +27,7 @@ FAMILIAR, FOREIGN_ROWS = 0.5, 0.2
 RARE, MOST_BOOST = 0.15, 2.0
 RIDGE = 0.05
 MOVES = 2
+OVERSHOOT = 1.3  # a decoy is taught a score below 0, so that texts only a little like it follow
 COVERS_ALL = "These labels seem to cover any text, so no text is turned away as off-topic."
 
 
@@ -81,9 +73,24 @@ def learn(pipeline: Pipeline, lesson: Lesson, always_answer: bool) -> Taught:
     familiar = -1.0 if foreign else FAMILIAR
     facts = head.facts._replace(sharpness=sharpness, floor=floor, familiar=familiar)
     head = replace(head, facts=facts)
+    if turns_away:
+        head = _undeceived(pipeline, head, decoys(lesson.texts, lesson.targets.argmax(1).tolist()))
     return Taught(
         head, head.logits(scores[:own], seen.outputs), judged, [COVERS_ALL] * (not topical)
     )
+
+
+def _undeceived(pipeline: Pipeline, head: Head, texts: list[str]) -> Head:
+    """Corrected so that those of these off-topic texts that it gives a label lose it."""
+    if not texts:
+        return head
+    points, scores, _ = head.scores(texts, see_all(pipeline, texts, False))
+    labelled = scores[:, :-1].max(1) - scores[:, -1] > head.facts.floor
+    if not labelled.any():
+        return head
+    lacking = np.float32(-OVERSHOOT) * scores[labelled].clip(0)
+    lacking[:, -1] = 0
+    return added(head, as_stored(points[labelled]), lacking, slack=1.0)[0]
 
 
 def _says_something(name: str) -> bool:

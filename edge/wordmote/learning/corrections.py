@@ -12,31 +12,22 @@ import numpy as np
 from .. import limits
 from ..classifier import Classifier
 from ..manifest import MOST_ANCHORS, TaughtFacts
-from ..models.encoder import Floats, Indices
+from ..models.encoder import Floats
 from ..sentences import CUES, unit
 from . import ridge
 from .head import SKETCH, Head
 from .lesson import Lesson
-from .rows import (
-    MOST_EXACT,
-    NEVER,
-    Taught,
-    as_stored,
-    everyday,
-    kernel_of,
-    see_all,
-)
+from .off_topic import everyday
+from .rows import NEVER, Taught, added, as_stored, see_all
 
 KERNEL = [[1.0, 5.0]]
 SPELLING = 0.3
 BUCKETS = 16 * SKETCH
 FAMILIAR = 0.5
-RIDGE = 0.03
 SHRINK = 0.5  # of the mean spread, added to that of each feature
 WORDS = 2.0  # the weight of the mean word beside the pooled features, which mostly hold the answer
 NEW_LABEL = 5.0
-SAME_TEXT = 0.985  # a cosine: an earlier row so like a new one gives way to it
-SLACK, ROUNDS = 0.2, 40
+SLACK = 0.2
 ROWS_AT_ONCE = 1000
 NEGATED, OF_THE_LABEL = 0.25, 0.4  # the least cue, and the least score
 NEIGHBOURS, MOST_TWINNED = 64, 8
@@ -57,30 +48,12 @@ def correct(start: Classifier, lesson: Lesson, threshold: float, always_answer: 
         twins = list(_negated_twins(head, points, lacking))
         points = np.concatenate([points, *(copies for _, copies, _ in twins)])
         lacking = np.concatenate([lacking, *(lacks for _, _, lacks in twins)])
-        head, gains = _added(head, as_stored(points), lacking, min(SLACK, (1 - threshold) / 2))
+        head, gains = added(head, as_stored(points), lacking, min(SLACK, (1 - threshold) / 2))
         gains[[row for row, _, _ in twins]] = 0  # a row's twins would give its answer away
         held_out[part] = head.logits(before + gains[: len(before)], seen.outputs)
     alone = np.flatnonzero((wanted > 0).sum(0)[: len(lesson.labels)] == 1)
     judged = wanted[:, alone[alone >= len(start.labels)]].sum(1) == 0
     return Taught(head, held_out, judged, [])
-
-
-def _added(head: Head, points: Floats, lacking: Floats, slack: float) -> tuple[Head, Floats]:
-    """The head with these anchors too, and what each one's scores gain from the others alone."""
-    held, new = _nearest_anchors(head, points), len(points)
-    root = ridge.inverse_root(kernel_of(head, np.concatenate([points, head.anchors[held]])), RIDGE)
-    aims = np.concatenate([lacking, np.zeros_like(head.weights[held])])
-    weights, _, gains = ridge.exact(root, aims[:, :0], aims)
-    for _ in range(ROUNDS):  # aim further for any row that the ridge keeps well short
-        short = lacking - aims[:new] + np.float32(RIDGE) * weights[:new]
-        short[np.abs(short).max(1) <= slack] = 0
-        if not short.any():
-            break
-        aims[:new] += short
-        weights = ridge.solved(root, aims)
-    merged = np.concatenate([head.weights, weights[:new]])
-    merged[held] += weights[new:]
-    return head.holding(np.concatenate([head.anchors, points]), merged, head.spellings), gains[:new]
 
 
 def _negated_twins(
@@ -163,10 +136,3 @@ def _emphasis(head: Head) -> Floats:
     if head.facts.base == "softmax" and not head.multi_label:
         emphasis[head.facts.inherited :] = NEW_LABEL
     return emphasis
-
-
-def _nearest_anchors(head: Head, points: Floats) -> Indices:
-    """Those that the new rows would disturb most, without any that a new row replaces."""
-    nearness = ridge.times_transposed(unit(head.anchors), unit(points)).max(1)
-    order = np.argsort(-nearness, kind="stable")
-    return np.sort(order[nearness[order] < SAME_TEXT][:MOST_EXACT])
