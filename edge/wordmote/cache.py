@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from _thread import allocate_lock
 from collections.abc import Callable, Iterable
+from itertools import compress, repeat
+from operator import is_
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 LONGEST_KEY = 48
+_NEW = object()
 
 
 class Cache(dict[Key, Value]):
@@ -31,11 +34,19 @@ class Cache(dict[Key, Value]):
             self[key] = value
         return value
 
-    def fill(self, items: Iterable[tuple[Key, Value]]) -> None:
-        """Take in values that were worked out together."""
+    def many(
+        self: Cache[str, Value], keys: list[str], compute: Callable[[list[str]], Iterable[Value]]
+    ) -> list[Value]:
+        """The keys' values. Those that are new come from one call of `compute`."""
+        found: list[Any] = list(map(self.get, keys, repeat(_NEW)))
+        if _NEW not in found:
+            return found
+        new = list(dict.fromkeys(compress(keys, map(is_, found, repeat(_NEW)))))
+        made = dict(zip(new, compute(new), strict=True))
         if len(self) >= self._capacity:
             self.clear()
-        self.update(items)
+        self.update(compress(made.items(), map(LONGEST_KEY.__ge__, map(len, new))))
+        return list(map(made.get, keys, found))
 
 
 class RowCache:

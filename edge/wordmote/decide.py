@@ -10,7 +10,7 @@ from . import limits
 from .manifest import ModelFacts
 from .prediction import Answers, Reason
 from .text import is_latin
-from .tokens import EXCUSED, UNKNOWN, Tokeniser
+from .tokens import EXCUSED, KNOWN, UNKNOWN, Tokeniser
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -28,50 +28,36 @@ class Decider:
 
     def __init__(self, facts: ModelFacts, min_confidence: float, tokeniser: Tokeniser) -> None:
         self._names, self._threshold = tuple(facts.labels), facts.threshold
-        self._choices, self._ones = np.array(self._names, object), np.ones(len(facts.labels), "f4")
-        self._least = np.array([max(facts.threshold, min_confidence)], np.float64)
-        self._floor = self._least.item() if facts.multi_label else None
-        self._has_least = bool(self._least)
+        self._choices = np.array([*self._names, None], object)
+        self._ones = np.ones(len(self._names), np.float32)
+        self._least = max(facts.threshold, min_confidence)
+        self._floor = self._least if facts.multi_label else None
         self._tokeniser, self._language = tokeniser, facts.language
 
     def __call__(
         self, texts: list[str], counts: NDArray[np.int32], logits: Floats, familiar: Any = None
     ) -> Answers:
         """`counts` are those of the texts' `Tokens`. `familiar` marks texts like taught ones."""
-        none = None
-        if logits.shape[1] > len(self._names):
-            none, logits = logits[:, -1], logits[:, :-1]
-        best = logits.argmax(1)
-        top: Floats = logits.take(best + np.arange(0, logits.size, len(self._names), dtype=np.intp))
+        outputs, logits = logits, logits[:, :-1] if logits.shape[1] > len(self._names) else logits
+        labels = self._choices.take(outputs.argmax(1)).tolist()
         if self._floor is None:
-            odds = np.exp(logits - top[:, None])
-            highest = np.reciprocal(odds.dot(self._ones))
+            odds = np.exp(logits - np.maximum.reduce(logits, 1, keepdims=True))
+            confidences = np.reciprocal(odds.dot(self._ones)).tolist()
         else:
             odds = 1 / (1 + np.exp(-logits.clip(-80, 80)))
-            highest = odds.max(1)
-        labels, confidences = self._choices.take(best).tolist(), highest.tolist()
+            confidences = odds.max(1).tolist()
         reasons: list[Reason | None] = [None] * len(labels)
-        abstains = counts.dot(_DOUBT) >= 0
-        if familiar is not None:
-            abstains &= ~familiar
-        unreadable = {}
-        for i in abstains.nonzero()[0].tolist():
-            if reason := self._why_unreadable(texts[i], *counts[i, 1:].tolist()):
-                unreadable[i] = reason
-            else:
-                abstains[i] = False
-        if self._has_least:
-            abstains = abstains | (highest < self._least)
-        if none is not None:
-            abstains = abstains | (none > top)
-        for i in abstains.nonzero()[0].tolist():
-            labels[i] = None
-            if i in unreadable:
-                reasons[i], confidences[i] = unreadable[i], 0.0
-            elif confidences[i] < self._threshold or (none is not None and none[i] > top[i]):
-                reasons[i] = Reason.OUT_OF_SCOPE
-            else:
-                reasons[i] = Reason.LOW_CONFIDENCE
+        if self._least or logits is not outputs:
+            for i, confidence in enumerate(confidences):
+                if confidence < self._threshold or labels[i] is None:
+                    labels[i], reasons[i] = None, Reason.OUT_OF_SCOPE
+                elif confidence < self._least:
+                    labels[i], reasons[i] = None, Reason.LOW_CONFIDENCE
+        for i, doubt in enumerate(counts.dot(_DOUBT).tolist()):
+            if doubt < 0 or (familiar is not None and familiar[i]):
+                continue
+            if reason := self._why_unreadable(texts[i], *counts[i].tolist()[KNOWN:]):
+                labels[i], confidences[i], reasons[i] = None, 0.0, reason
 
         def unknown(i: int) -> list[str]:
             lacks_words = counts.item(i, UNKNOWN) or counts.item(i, EXCUSED)
@@ -87,15 +73,16 @@ class Decider:
             return None
         if len(text) > limits.TEXT_CHARACTERS:
             return Reason.TOO_LONG
-        lacked = self._tokeniser.unknown(text)
-        if 2 * sum(len(word) for word in lacked if not is_latin(word)) > sum(map(len, lacked)):
-            return Reason.OTHER_SCRIPT
+        if not is_latin(text):
+            lacked = self._tokeniser.unknown(text)
+            if 2 * sum(len(word) for word in lacked if not is_latin(word)) > len("".join(lacked)):
+                return Reason.OTHER_SCRIPT
         # Repairs are no ground for an answer in a foreign text, whatever the bundle's language.
         if is_read or ((unknown or excused) and _is_foreign(text)):
             return Reason.OTHER_LANGUAGE if self._language == "english" else Reason.UNKNOWN_WORDS
         if excused and known + self._tokeniser.repaired(text) >= max(unknown, 1):
             return None
-        return Reason.UNKNOWN_WORDS if lacked else Reason.EMPTY
+        return Reason.UNKNOWN_WORDS if self._tokeniser.unknown(text) else Reason.EMPTY
 
 
 def _is_foreign(text: str) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Hashable, Sequence
+from itertools import compress
+from operator import itemgetter
 
 from . import lexicon, spelling
 from .cache import Cache
@@ -32,13 +34,11 @@ def is_foreign(text: str) -> bool:
     if 5 * sum(map(_PLAINLY_ENGLISH.__contains__, words)) > len(words):
         return False  # most English texts end here, and no word of theirs need be weighed
     evidence = list(map(_EVIDENCE.__getitem__, words))
-    total, at_stake = sum(most for most, _ in evidence), sum(doubt for _, doubt in evidence)
-    if total > ENOUGH >= total - at_stake:  # only then is it worth looking for slips
-        spelling.prepare(word.lower() for word in words if word.isascii() and word.isalpha())
-        doubts = zip(words, evidence, strict=True)
-        total -= sum(
-            doubt for word, (_, doubt) in doubts if doubt and spelling.is_likely_slip(word)
-        )
+    total, doubts = sum(map(itemgetter(0), evidence)), list(map(itemgetter(1), evidence))
+    if total > ENOUGH >= total - sum(doubts):  # only then is it worth looking for slips
+        doubtful = list(compress(words, doubts))
+        spelling.prepare(map(str.lower, doubtful))
+        total -= sum(compress(filter(None, doubts), map(spelling.is_likely_slip, doubtful)))
     return total > ENOUGH
 
 
@@ -58,7 +58,7 @@ def of_rows(texts: Sequence[str], labels: Sequence[Hashable]) -> str | None:
 
 def _evidence(typed: str) -> tuple[float, float]:
     """What a word says, and how much less if it is a misspelling."""
-    word = _STRETCHED.sub(r"\1", typed.lower())
+    word = _STRETCHED.sub(itemgetter(1), typed.lower())
     if not word.isalpha():
         return MOST_ENGLISH if "'" in word or "’" in word else 0.0, 0.0
     if not is_latin(word):
@@ -69,9 +69,9 @@ def _evidence(typed: str) -> tuple[float, float]:
     odds = lexicon.foreignness(encoded, entry)
     most = MOST_FOREIGN if len(word) > 2 else MOST_FOREIGN_IF_SHORT
     weight = NAME_WEIGHT if typed.istitle() or len(word) == 1 else 1
-    doubts = (DOUBT_IF_LISTED,) * 2 if lexicon.level(entry) else (DOUBT, DOUBT_IF_MISSPELT)
-    plain, misspelt = (weight * max(MOST_ENGLISH, min(odds + doubt, most)) for doubt in doubts)
-    return plain, plain - misspelt
+    doubt, less = (DOUBT_IF_LISTED,) * 2 if lexicon.level(entry) else (DOUBT, DOUBT_IF_MISSPELT)
+    plain = max(MOST_ENGLISH, min(odds + doubt, most))
+    return weight * plain, weight * (plain - max(MOST_ENGLISH, min(odds + less, most)))
 
 
 _EVIDENCE = Cache(_evidence, capacity=50_000)

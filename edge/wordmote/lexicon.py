@@ -3,7 +3,7 @@
 Both come from `lexicon.bin`, which holds hashes and no words, and is used as it lies on disk.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from operator import mul
 from zlib import crc32
 
@@ -62,10 +62,14 @@ def foreignness(word: bytes, entry: int) -> float:
 
 def features(word: bytes, entry: int) -> list[int]:
     """The weights that a word adds up: for its entry, itself and its runs of three and four."""
-    padded = b" %b " % word
-    runs = [padded[i : i + n] for n in (3, 4) for i in range(len(padded) - n + 1)]
-    hashed = WEIGHTS - LEVELS
-    return [entry] + [LEVELS + code % hashed for code in map(crc32, [*runs, b"=" + word])]
+    padded, hashed = b"=%b %b " % (word, word), WEIGHTS - LEVELS
+    return [entry] + [LEVELS + crc32(padded[run]) % hashed for run in _runs(len(word))]
+
+
+@lru_cache(maxsize=64)
+def _runs(length: int) -> list[slice]:
+    starts = range(length + 1, 2 * length + 3)
+    return [slice(i, i + n) for n in (3, 4) for i in starts[: 1 - n]] + [slice(length + 1)]
 
 
 @cache

@@ -5,7 +5,8 @@ must beat the chance that the word is just a rare one or a name, which is higher
 """
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import lexicon
+from .cache import Cache
 
 SHORTEST, SHORTEST_FOR_TWO, LONGEST = 4, 7, lexicon.LONGEST - 1
 COSTS = {
@@ -32,12 +34,13 @@ LEAST_FOR_A_SLIP = -5.0
 LEAST_LEVELS = (0, 11, 9, 6, 3, 2, 1)  # of a word of so many letters, to be cut out of another
 REMEMBERED = 50_000
 AT_ONCE = 64  # words: the arrays for these stay in the processor's cache
-_DOUBLED = re.compile(rb"(.)\1+")
+SIZES = (5, 7, 9, 12, 16, LONGEST)  # words are padded to these lengths, which changes no hash
+_ALPHABET = "abcdefghijklmnopqrstuvwxyz"
+_DOUBLED = re.compile(r"(.)\1+")
 _KEYS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _SOUND_ALIKE = ("aeiouy", "csz", "ckq", "gj", "dt", "fv", "bp")
 
-Reading = tuple[float, bytes]
-_known: dict[str, list[Reading]] = {}
+Reading = tuple[float, str]
 
 
 def readings(typed: str) -> list[str]:
@@ -45,7 +48,7 @@ def readings(typed: str) -> list[str]:
 
     The lexicon holds only hashes, so a few readings are no words at all: check them in a bundle.
     """
-    return [meant.decode().strip() for _, meant in _ranked(typed)]
+    return [meant.strip() for _, meant in _ranked(typed)]
 
 
 def is_likely_slip(typed: str) -> bool:
@@ -54,89 +57,85 @@ def is_likely_slip(typed: str) -> bool:
 
 def prepare(words: Iterable[str]) -> None:
     """Work out and remember lower-case words' readings, which is far quicker for many at once."""
-    found: dict[str, list[Reading]] = {word: [] for word in words if word not in _known}
-    by_length: dict[int, list[tuple[bytes, str]]] = {}
-    for word in found:
-        # A listed word is a real one, even if the bundle has no room for it.
-        if SHORTEST <= len(word) <= LONGEST and not lexicon.entry(typed := word.encode()):
-            for form in (typed, *_undoubled(typed)):
-                by_length.setdefault(len(form), []).append((form, word))
-    for forms in by_length.values():
-        for start in range(0, len(forms), AT_ONCE):
-            some = forms[start : start + AT_ONCE]
-            for i, score, meant in _search([form for form, _ in some]):
-                form, word = some[i]
-                found[word].append((score - COSTS["second slip"] * (len(form) < len(word)), meant))
-    if len(_known) > REMEMBERED:
-        _known.clear()
-    _known.update(found)
+    _known.many(list(filter(_is_checked, words)), _readings)
+
+
+def _is_checked(word: str) -> bool:
+    return SHORTEST <= len(word) <= LONGEST and word.isascii() and word.isalpha()
 
 
 def _ranked(typed: str) -> list[Reading]:
-    if not (typed.isascii() and typed.isalpha() and len(typed) <= LONGEST):
-        return []
-    word = typed.lower()
-    if word not in _known and lexicon.entry(word.encode()):
-        return []
-    while (found := _known.get(word)) is None:  # once, unless another thread empties it
-        prepare([word])
-    if not found:
+    if not (_is_checked(typed) and (found := _known[word := typed.lower()])):
         return []
     needed = NEEDED - NEEDED_LESS_A_LETTER * len(word) + COSTS["capital"] * (word != typed)
-    return sorted((reading for reading in found if reading[0] >= needed), reverse=True)
+    return sorted([reading for reading in found if reading[0] >= needed], reverse=True)
 
 
-def _undoubled(word: bytes) -> list[bytes]:
-    if len(word) <= SHORTEST_FOR_TWO:
+def _readings(words: list[str]) -> list[list[Reading]]:
+    found: list[list[Reading]] = [[] for _ in words]
+    by_size: dict[int, list[tuple[str, list[Reading], float]]] = {}
+    for word, readings in zip(words, found, strict=True):
+        # A listed word is a real one, even if the bundle has no room for it.
+        if not lexicon.entry(word.encode()):
+            forms = by_size.setdefault(SIZES[bisect_left(SIZES, len(word))], [])
+            forms.append((word, readings, 0.0))
+            forms += [(form, readings, COSTS["second slip"]) for form in _undoubled(word)]
+    for size, forms in by_size.items():
+        for start in range(0, len(forms), AT_ONCE):
+            some, lists, costs = zip(*forms[start : start + AT_ONCE], strict=True)
+            for i, score, meant in _search(some, size):
+                lists[i].append((score - costs[i], meant))
+    return found
+
+
+_known = Cache[str, list[Reading]](lambda word: _readings([word])[0], REMEMBERED)
+
+
+def _undoubled(word: str) -> list[str]:
+    if len(word) <= SHORTEST_FOR_TWO or not _DOUBLED.search(word):
         return []
     return [word[: run.start() + 1] + word[run.end() :] for run in _DOUBLED.finditer(word)][:3]
 
 
-def _search(words: list[bytes]) -> list[tuple[int, float, bytes]]:
-    """The readings of some words of one length, each after its word's place."""
-    n = len(words[0])
-    plan, found = _plan(n), []
-    letters = np.frombuffer(b"".join(words), np.uint8).reshape(-1, n).astype(np.uint64)
+def _search(words: Sequence[str], size: int) -> Iterator[tuple[int, float, str]]:
+    """The readings of some words of up to `size` letters, each after its word's place."""
+    plan = _plan(size)
+    letters = np.array(words, f"S{size}").view(np.uint8).reshape(-1, size)
     codes = letters.dot(plan.factors).take(plan.patterns, 1)
     codes += plan.fillings
     places, levels = lexicon.levels(codes.ravel())
     rows, columns = np.divmod(places, len(plan.patterns))
-    kept = (levels >= plan.least_levels.take(columns)).nonzero()[0]
-    edits = plan.edits.take(columns.take(kept), 0).tolist()
-    hits = zip(rows.take(kept).tolist(), levels.take(kept).tolist(), edits, strict=True)
-    last, splits = -1, dict[int, Reading]()
-    for i, level, (kind, start, stop, letter) in hits:
-        word = words[i]
+    last, splits, space = -1, dict[int, Reading](), COSTS["space"]
+    for i, level, column in zip(rows.tolist(), levels.tolist(), columns.tolist(), strict=True):
+        least, kind, start, stop, letter = plan.edits[column]
+        if level < least or stop > len(word := words[i]):
+            continue
         if kind == _PART:  # these come in the order of their starts
             if i != last:
-                last, splits = i, {0: (COSTS["space"], b"")}
-            if start in splits:
+                last, splits = i, {0: (space, "")}
+            if start in splits and stop - start < len(word):
                 score, before = splits[start]
-                split = score + level - COSTS["space"], before + b" " + word[start:stop]
-                splits[stop] = max(split, splits.get(stop, split))
-                if stop == n:
-                    found.append((i, *split))
+                split = score + level - space, f"{before} {word[start:stop]}"
+                if stop == len(word):
+                    yield i, *split  # its leading space ranks it after one word of the same score
+                elif stop not in splits or split > splits[stop]:
+                    splits[stop] = split
             continue
-        middle = word[start:stop][::-1] if kind == _SWAP else bytes([letter] if letter else [])
-        meant = word[:start] + middle + word[stop:]
-        if meant != word:
-            score = level - _cost(word.decode(), meant.decode(), start)
-            if score >= LEAST_FOR_A_SLIP:
-                found.append((i, score, meant))
-    return found
+        meant = word[:start] + (word[start:stop][::-1] if kind == _SWAP else letter) + word[stop:]
+        if meant != word and (score := level - _cost(word, meant, start)) >= LEAST_FOR_A_SLIP:
+            yield i, score, meant
 
 
 _CHANGE, _SWAP, _PART = range(3)
 
 
 class _Plan(NamedTuple):
-    """Every edit and every part of a word of some length. A hash is linear in the letters."""
+    """Every edit and every part of a word of some size. A hash is linear in the letters."""
 
-    edits: NDArray[np.intp]  # kind, start, stop, and the letter put in there or 0
+    edits: list[tuple[int, int, int, int, str]]  # least level, kind, start, stop, letter put in
     patterns: NDArray[np.intp]  # for each edit: its column of `factors`
     factors: NDArray[np.uint64]  # what each of the word's letters adds to a hash
     fillings: NDArray[np.uint64]  # what the letter that is put in adds
-    least_levels: NDArray[np.intp]
 
 
 @cache
@@ -161,11 +160,13 @@ def _plan(n: int) -> _Plan:
     )
     factors = np.array([*lexicon.FACTORS, 0], np.uint64)
     patterns = np.arange(len(shapes), dtype=np.intp).repeat(1 + 25 * added)
-    edits = shapes.take(patterns, 0)
-    edits[: 26 * len(gaps), 3] = np.tile(np.arange(ord("a"), ord("z") + 1), len(gaps))
-    fillings = edits[:, 3].astype(np.uint64) * factors.take(edits[:, 1])
-    least = np.where(kind == _PART, np.take(LEAST_LEVELS, stop - start, mode="clip"), 1)
-    return _Plan(edits, patterns, factors.take(moved), fillings, least.take(patterns))
+    edits = [
+        (LEAST_LEVELS[min(j - i, len(LEAST_LEVELS) - 1)] if how == _PART else 1, how, i, j, letter)
+        for how, i, j, adds in gaps + others
+        for letter in (_ALPHABET if adds else [""])
+    ]
+    fillings = np.array([ord(edit[-1] or "\0") for edit in edits], np.uint64)
+    return _Plan(edits, patterns, factors.take(moved), fillings * factors.take(start[patterns]))
 
 
 def _cost(typed: str, meant: str, at: int) -> float:

@@ -7,7 +7,7 @@ vocabulary chooses.
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import product
 from typing import Protocol
@@ -27,6 +27,7 @@ _DAMAGED = r"""(?xi) (?<=[a-z]) (?:
     ) (?=(?:[tsdm]|re|ve|ll)\b)
   | (?<=n) (?: \?{1,3} | [";*_Õ] ) (?=t\b) )
 """
+_MAY_BE_DAMAGED = re.compile(r"""[^ -~’]|[\\&%]|''|[nN][?";*_]""").search
 _LETTERS = r"(?:[^\W_]++|[\u0300-\u036f\xad])++"
 _PIECE = rf"""(?xi)
     (?P<markup> </?(?:br|p|b|i|u|div|span|em|strong|li|ul)/?> | <br(?!\S) | (?<!\S)/>
@@ -40,7 +41,7 @@ _PIECE = rf"""(?xi)
   | (?P<mark> &\#?\w{{2,8}}; | \.{{2,}} | !+ | \?+ | -+ | \*+ | `` | '' | \S )
 """
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Thai, Lao, kana and Chinese characters
-_HARMLESS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.,!:/-#@()$’"
+_PAST_LATIN = "[^\0-\u036f\u1e00-\u1eff]"
 _STRETCHED = re.compile(r"([a-z])\1\1+")
 _compiled = cache(re.compile)  # large patterns wait until a text needs them
 _MARKS = {"``": '"', "''": '"', "“": '"', "”": '"', "‘": "'", "’": "'", "`": "'"}
@@ -79,11 +80,9 @@ def is_plain(chunk: str) -> bool:
 
 def pieces(chunk: str) -> list[str]:
     """Its words, marks and addresses, as typed."""
-    if len(chunk) == 1:
-        return chunk.split()
-    if chunk[-1] in ",.!?" and chunk[:-1].isalpha():
-        return [chunk[:-1], chunk[-1]]
-    return [piece[0] for piece in _compiled(_PIECE).finditer(_mended(chunk))]
+    if chunk.isalpha() and chunk.isascii():
+        return [chunk]
+    return _splitter()(_mended(chunk))
 
 
 def piece_tokens(piece: str, known: Known) -> tuple[str, ...]:
@@ -121,15 +120,19 @@ def is_emoji(token: str) -> bool:
     return token[0] in ":;<"
 
 
-def is_latin(token: str) -> bool:
-    return token.isascii() or all(
-        c < "\u0370" or "\u1e00" <= c <= "\u1eff" or not c.isalpha() for c in token
-    )
+def is_latin(text: str) -> bool:
+    return text.isascii() or not any(map(str.isalpha, _compiled(_PAST_LATIN).findall(text)))
+
+
+@cache
+def _splitter() -> Callable[[str], list[str]]:
+    """Without its groups, the pattern gives strings, at half the cost."""
+    return re.compile(re.sub(r"\(\?P<\w+>", "(?:", _PIECE)).findall
 
 
 def _mended(text: str) -> str:
     """With whole apostrophes. Soft hyphens, which words ignore, keep each character in place."""
-    if text.strip(_HARMLESS) in ("", "'"):
+    if not _MAY_BE_DAMAGED(text):
         return text
     return _compiled(_DAMAGED).sub(lambda damaged: "'".ljust(len(damaged[0]), "\xad"), text)
 

@@ -8,10 +8,9 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
-from itertools import compress, filterfalse, repeat, starmap
-from operator import is_
+from itertools import chain, islice, repeat, starmap
 from struct import Struct
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -37,7 +36,7 @@ RECORD = np.dtype((np.int32, _FIELDS))
 _record, _RECORD_BYTES = Struct("=4i").pack, RECORD.itemsize
 CACHED_CHUNKS = 50_000
 LARGE_BATCH = 6000  # characters
-_PLAIN = r"(?<![\w@/])[a-z]{1,15}+(?!\w)"  # words that the index can look up, outside addresses
+_PLAIN = r"(?<![\w@])[a-z]{1,15}+(?!\w)"  # words that the index can look up
 
 
 class Tokens(NamedTuple):
@@ -50,26 +49,9 @@ class Tokens(NamedTuple):
 
 
 class _Lacking(bytes):
-    """Records that keep their unknown words, so that listing those runs no rule again."""
+    """A piece's records with its unknown words, so that listing those repairs nothing again."""
 
     words: list[str]
-
-
-def _lacking(records: bytes, words: list[str]) -> _Lacking:
-    found = _Lacking(records)
-    found.words = words
-    return found
-
-
-def _lacked(parts: Iterable[bytes]) -> list[str]:
-    return [word for part in parts if type(part) is _Lacking for word in part.words]
-
-
-def _joined(parts: list[bytes]) -> bytes:
-    if len(parts) == 1:
-        return parts[0]
-    records = b"".join(parts)
-    return _lacking(records, _lacked(parts)) if _Lacking in map(type, parts) else records
 
 
 def _lacks(fields: list[tuple[int, int, int, int]]) -> bool:
@@ -83,6 +65,7 @@ class Tokeniser:
         self.chunks = Cache(self._chunk_records, CACHED_CHUNKS)
         self._pieces = Cache(self._piece_records, CACHED_CHUNKS)  # they recur more than chunks do
         self._rows = Cache(vocabulary.row, CACHED_CHUNKS)
+        self._lacked = Cache(self._chunk_lacked, CACHED_CHUNKS)
         self._unknown_row = len(vocabulary)
         self.nothing = _record(self._unknown_row, 0, 0, 0)
         self._unpaid = len(vocabulary) // 4  # characters to read before the index pays for itself
@@ -109,22 +92,14 @@ class Tokeniser:
 
     def many(self, chunks: list[str]) -> list[bytes]:
         """The records of each chunk. The new ones' words are found, and checked, together."""
-        if None not in (found := list(map(self.chunks.get, chunks))):
-            return cast("list[bytes]", found)
-        new = dict.fromkeys(compress(chunks, map(is_, found, repeat(None))))
-        plain = set(re.findall(_PLAIN, " ".join(new).lower())).difference(rules.RUN_TOGETHER)
-        words = list(filterfalse(self._rows.__contains__, plain))
-        self._rows.fill(zip(words, rows := self._index.rows(words), strict=True))
-        if self._repairs and (lacked := list(compress(words, map(is_, rows, repeat(None))))):
-            self._spelling.prepare(lacked)
-        return list(map(self.chunks.__getitem__, chunks))
+        return self.chunks.many(chunks, self._chunks_records)
 
     def rows(self, chunk: str) -> list[int]:
         return memoryview(self.chunks[chunk]).cast("i")[ROW::_FIELDS].tolist()
 
     def unknown(self, text: str) -> list[str]:
         """The words of a text that the bundle lacks and can't repair, each once."""
-        return list(dict.fromkeys(_lacked(map(self.chunks.__getitem__, text.split()))))
+        return list(dict.fromkeys(chain(*map(self._lacked.__getitem__, text.split()))))
 
     def repaired(self, text: str) -> int:
         """How many of a text's tokens come from repairs."""
@@ -158,27 +133,50 @@ class Tokeniser:
         return Index(self)
 
     def _chunk_records(self, chunk: str) -> bytes:
-        if rules.is_plain(chunk):
-            return self._piece_records(chunk)
-        return _joined(list(map(self._pieces.__getitem__, rules.pieces(chunk))))
+        if rules.is_plain(chunk) and (row := self.vocabulary.row(chunk.lower())) is not None:
+            return _record(row, 1, 0, 0)
+        return b"".join(map(self._pieces.__getitem__, rules.pieces(chunk)))
+
+    def _chunks_records(self, chunks: list[str]) -> list[bytes]:
+        split = list(map(rules.pieces, chunks))
+        records = iter(self._pieces.many(list(chain.from_iterable(split)), self._pieces_records))
+        return [b"".join(islice(records, len(pieces))) for pieces in split]
+
+    def _chunk_lacked(self, chunk: str) -> list[str]:
+        parts = map(self._pieces.__getitem__, rules.pieces(chunk))
+        return [word for part in parts if type(part) is _Lacking for word in part.words]
 
     def _piece_records(self, piece: str) -> bytes:
-        if rules.is_plain(piece) and (row := self._rows[piece.lower()]) is not None:
-            return _record(row, 1, 0, 0)
-        return _joined([self._records(piece, token) for token in rules.piece_tokens(piece, self)])
+        return self._records(piece, rules.piece_tokens(piece, self))
 
-    def _records(self, typed: str, token: str) -> bytes:
-        """Those of one token of the word `typed`."""
-        if (row := self._rows[token]) is not None:
-            return _record(row, rules.is_word(token), 0, 0)
-        fields = self._fields(token)
-        if fields[0][UNKNOWN]:
-            if meant := self._meant(typed, token):
-                return b"".join([_record(f[ROW], 0, 0, 1) for t in meant for f in self._fields(t)])
-            if typed[:2].istitle() and rules.is_latin(token):  # it looks like a name
+    def _pieces_records(self, pieces: list[str]) -> Iterable[bytes]:
+        plain = set(re.findall(_PLAIN, " ".join(pieces).lower())).difference(rules.RUN_TOGETHER)
+        self._rows.many(list(plain), self._index.rows)
+        tokens = list(map(rules.piece_tokens, pieces, repeat(self)))
+        if self._repairs:
+            self._spelling.prepare(t for t in chain(*tokens) if self._rows[t] is None)
+        return map(self._records, pieces, tokens)
+
+    def _records(self, typed: str, tokens: tuple[str, ...]) -> bytes:
+        """Those of the word `typed`."""
+        records, lacked = b"", []
+        for token in tokens:
+            if (row := self._rows[token]) is not None:
+                records += _record(row, token.isalpha() or rules.is_word(token), 0, 0)
+                continue
+            fields = self._fields(token)
+            if fields[0][UNKNOWN] and (meant := self._meant(typed, token)):
+                fields = [(f[ROW], 0, 0, 1) for t in meant for f in self._fields(t)]
+            elif fields[0][UNKNOWN] and typed[:2].istitle() and rules.is_latin(token):  # a name
                 fields = [(self._unknown_row, 0, 0, 1)]
-        records = b"".join(starmap(_record, fields))
-        return _lacking(records, [token]) if _lacks(fields) else records
+                lacked.append(token)
+            elif fields[0][UNKNOWN] or _lacks(fields):
+                lacked.append(token)
+            records += b"".join(starmap(_record, fields))
+        if lacked:
+            records = _Lacking(records)
+            records.words = lacked
+        return records
 
     def _meant(self, typed: str, token: str) -> list[str]:
         """The known tokens that an unknown one is a misspelling of, if any."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -42,9 +43,8 @@ class Vectors:
         self.dimensions = self._stored.dimensions
         self.precision = self._stored.precision
         self._tokeniser = Tokeniser(self._vocabulary, repairs=False)
-        self._integers = Cache(self._integer, CACHED_WORDS)
         self._words = Cache(self._read_word, CACHED_WORDS)
-        self._chunks = Cache(self._chunk_integers, CACHED_WORDS)
+        self._chunks = Cache[str, list[int]](lambda c: self._chunks_integers([c])[0], CACHED_WORDS)
 
     def __len__(self) -> int:
         return len(self._vocabulary)
@@ -70,8 +70,8 @@ class Vectors:
     def compose(self, text: str) -> Vector:
         """The sum of a text's known words. With none known, it raises KeyError."""
         limits.check("characters in a text", len(text), limits.TEXT_CHARACTERS)
-        chunks, space, bound = self._chunks, self._space, self._stored.bound
-        integers = [integer for chunk in text.split() for integer in chunks[chunk]]
+        space, bound = self._space, self._stored.bound
+        integers = list(chain(*self._chunks.many(text.split(), self._chunks_integers)))
         if not integers:
             raise KeyError(text)
         room = space.capacity // bound
@@ -152,14 +152,18 @@ class Vectors:
             raise KeyError(word)
         return row
 
-    def _integer(self, row: int) -> int:
-        return joined(self._roomy.take(np.array([row], np.intp))[0]) % self._space.basis.product
+    def _integers(self, rows: list[int]) -> Iterator[int]:
+        return map(joined, self._roomy.take(np.array(rows, np.intp)) if rows else ())
 
     def _read_word(self, word: str) -> Vector:
-        return Vector(self._integers[self._row(word)], self._stored.bound, self._space, word)
+        return Vector(
+            next(self._integers([self._row(word)])), self._stored.bound, self._space, word
+        )
 
-    def _chunk_integers(self, chunk: str) -> list[int]:
-        return [self._integers[row] for row in self._tokeniser.rows(chunk) if row < len(self)]
+    def _chunks_integers(self, chunks: list[str]) -> list[list[int]]:
+        rows = [[r for r in self._tokeniser.rows(chunk) if r < len(self)] for chunk in chunks]
+        integers = self._integers(list(chain(*rows)))
+        return [list(islice(integers, len(some))) for some in rows]
 
     def _own(self, vector: Vector) -> Vector:
         if not isinstance(vector, Vector):

@@ -99,8 +99,8 @@ def test_the_search_by_hashes_finds_every_listed_word_one_edit_away(monkeypatch)
         cuts = [(typed[:i], typed[i:]) for i in range(len(typed) + 1)]
         near = {a + c + b[n:] for a, b in cuts for c in ["", *letters] for n in (0, 1)}
         near |= {a + b[1::-1] + b[2:] for a, b in cuts}
-        expected = {w for w in map(str.encode, near - {typed}) if lexicon.level(lexicon.entry(w))}
-        found = {meant for *_, meant in spelling._search([typed.encode()]) if b" " not in meant}
+        expected = {w for w in near - {typed} if lexicon.level(lexicon.entry(w.encode()))}
+        found = {meant for *_, meant in spelling._search([typed], 12) if " " not in meant}
         assert found == expected
 
 
