@@ -73,7 +73,7 @@ def switches():
     ]
     ways = ["water for {} minutes", "run it for {} minutes", "timer {}", "give the lawn {} minutes"]
     rows += [(ways[i % 4].format(5 + 3 * i), "timer") for i in range(12)]
-    like = {"switch the hose off": "pump off", "sprinklers on please": "pump on"}
+    like = {"switch the hose off": "pump off", "sprinkler on please": "pump on"}
     like["water the beds for 10 minutes"] = "timer"
     off_topic = ["the concert is off", "my hat blew off", "the strike goes on", "sell 14 goats"]
     return SimpleNamespace(rows=rows, like=like, off_topic=off_topic)

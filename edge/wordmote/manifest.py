@@ -33,6 +33,7 @@ class ModelFacts(NamedTuple):
     threshold: float = 0.0  # the probability that a label must reach
     multi_label: bool = False
     language: str | None = None  # of its rows: "english", "other", or None if mixed or not known
+    least_logit: float | None = None  # if no label reaches it, a text is off-topic
 
 
 class TaughtFacts(NamedTuple):
@@ -120,6 +121,7 @@ _CHECKS: dict[str, Callable[[Any], bool]] = {
     "out_of_scope": lambda label: label is None or type(label) is str,
     "language": lambda value: value in ("english", "other", None),
     "threshold": _between(0, 1),
+    "least_logit": lambda value: value is None or _between(-1e6, 1e6)(value),
     "multi_label": lambda value: type(value) is bool,
     "anchors": _whole(1, MOST_ANCHORS),
     "buckets": lambda count: _whole(1, 2**15)(count) and count % 128 == 0,

@@ -29,6 +29,7 @@ def standalone_model(bundle: Bundle, runtime: str) -> bytes:
         "input": "rows: float32 [texts, tokens, dimensions], a word vector for each token",
         "labels": facts.labels,
         "threshold": facts.threshold,
+        "least_logit": None if bundle.manifest.taught else facts.least_logit,
         "unknown": (table.values(unknown)[0] / 10.0**table.precision).tolist(),
     }
     if bundle.manifest.taught:
@@ -37,7 +38,7 @@ def standalone_model(bundle: Bundle, runtime: str) -> bytes:
 
 
 def add_bundle_model(graph: Graph, bundle: Bundle, rows: Value = None) -> Graph:
-    model, facts = read_model(bundle), bundle.manifest.model
+    model, facts = read_model(bundle, none=bool(bundle.manifest.taught)), bundle.manifest.model
     assert facts
     return add_model(
         graph, model, facts, rows, Head.read(bundle, model) if bundle.manifest.taught else None

@@ -133,8 +133,25 @@ def test_off_topic_text_is_turned_away_with_no_examples_of_it(train, rows):
     assert (
         f"different labels: {train.output.with_name('rows.csv')} row 2 and {len(rows) + 2}" in said
     )
+    for always_answer in (False, True):
+        taught = wordmote.learn(["rats"], ["pests"], start=classifier, always_answer=always_answer)
+        assert [bool(label) for label in taught.answer(others).labels] == [always_answer] * 3
     train(rows, f"{REAL} --always-answer --epochs 3")
     assert all(p.label for p in wordmote.load(train.output).classify_many(others))
+
+
+def test_a_particle_or_a_number_is_not_enough(train, switches):
+    train(switches.rows, REAL)
+    answer = wordmote.load(train.output).answer
+    assert answer(switches.like).labels == list(switches.like.values())
+    assert answer(switches.off_topic).labels == [None] * len(switches.off_topic)
+
+
+def test_a_text_that_is_taught_as_off_topic_leaves_the_labels_rows_alone(train, switches):
+    train(switches.rows, REAL)
+    taught = wordmote.learn(["don't turn the pump on"], ["no"], train.output, out_of_scope="no")
+    texts = ["don't turn the pump on", "sprinkler on", "can you put the garden hose on"]
+    assert taught.answer(texts).labels == [None, "pump on", "pump on"]
 
 
 def test_a_word_or_a_shape_of_number_counts_from_one_row_on(train):

@@ -26,7 +26,7 @@ BUCKETS = 16 * SKETCH
 FAMILIAR = 0.5
 SHRINK = 0.5  # of the mean spread, added to that of each feature
 WORDS = 2.0  # the weight of the mean word beside the pooled features, which mostly hold the answer
-NEW_LABEL = 5.0
+NEW_LABEL, NO_LABEL = 5.0, 2.0
 SLACK = 0.2
 ROWS_AT_ONCE = 1000
 NEGATED, OF_THE_LABEL = 0.25, 0.4  # the least cue, and the least score
@@ -135,4 +135,5 @@ def _emphasis(head: Head) -> Floats:
     emphasis = np.ones(head.weights.shape[1], np.float32)
     if head.facts.base == "softmax" and not head.multi_label:
         emphasis[head.facts.inherited :] = NEW_LABEL
+        emphasis[-1] = NO_LABEL  # spread as far, it would silence the label's own rows
     return emphasis

@@ -50,7 +50,10 @@ def learn_examples(
     bundle = start.bundle if start else Bundle(shipped(ENGLISH))
     facts = bundle.manifest.model
     assert facts
-    multi_label = examples.multi_label or facts.multi_label
+    multi_label, parts = examples.multi_label or facts.multi_label, Parts.of(bundle)
+    if always_answer and facts.least_logit is not None:
+        parts.declare(model=(facts := facts._replace(least_logit=None)))
+        bundle = Bundle(serialise(parts))
     if out_of_scope is None and facts.out_of_scope is not None:
         named = {label_key(label) for row in examples.label_lists for label in row}
         out_of_scope = facts.out_of_scope if label_key(facts.out_of_scope) in named else None
@@ -68,7 +71,7 @@ def learn_examples(
         pipeline.tokeniser = Tokeniser(pipeline.tokeniser.vocabulary, facts.language != "other")
         taught = afresh.learn(pipeline, lesson, always_answer)
 
-    parts, earlier = Parts.of(bundle), bundle.manifest.provenance
+    earlier = bundle.manifest.provenance
     parts.tensors |= taught.head.tensors()
     parts.tensors.pop("model.onnx", None)  # it would answer without the head
     provenance = earlier if isinstance(earlier, dict) else {}
@@ -86,6 +89,7 @@ def learn_examples(
     )
     learned = Learned(Bundle(serialise(parts)), min_confidence=start.min_confidence if start else 0)
     turns_away = multi_label or threshold > 0 or taught.head.facts.floor > 0
+    turns_away |= facts.least_logit is not None
     learned.report = report(
         lesson, taught.held_out, threshold, taught.judged, turns_away, taught.notes
     )

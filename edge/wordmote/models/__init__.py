@@ -31,6 +31,12 @@ class Dense(Layer):
         (self.outputs,) = self.take("bias", self.take("weight", None, self.inputs)[0])
         self.relu = bool(spec.get("relu"))
 
+    def add_output(self, constant: float) -> int:
+        self.weights["weight"] = np.pad(self.weights["weight"], ((0, 1), (0, 0)))
+        self.weights["bias"] = np.append(self.weights["bias"], np.float32(constant))
+        self.outputs += 1
+        return self.outputs
+
     def run(self, rows: Floats) -> Floats:
         dot, weight, bias, floor = self._arrays
         rows = dot(rows, weight)
@@ -97,8 +103,11 @@ class Model:
         return features, x
 
 
-def read_model(bundle: Bundle) -> Model:
-    """The bundle's model, with its 8-bit matrices as floats."""
+def read_model(bundle: Bundle, none: bool = True) -> Model:
+    """The bundle's model, with its 8-bit matrices as floats.
+
+    With `none`, a least logit becomes one more output: that of "none of these".
+    """
 
     def weight(name: str) -> Floats:
         if not bundle.tensor(name).size:
@@ -123,6 +132,8 @@ def read_model(bundle: Bundle) -> Model:
         raise bundle.damaged("its list of layers is malformed") from error
     except ValueError as error:
         raise bundle.damaged(str(error)) from error
+    if none and facts.least_logit is not None:
+        model.outputs = model.dense[-1].add_output(facts.least_logit)
     return model
 
 

@@ -1,4 +1,6 @@
-"""Turning held-out logits into a temperature and the probability that a label must reach."""
+"""Turning held-out logits into a temperature and what a label must reach."""
+
+from math import log
 
 import numpy as np
 import torch
@@ -9,9 +11,7 @@ from .dataset import OUT_OF_SCOPE, Dataset
 USUAL_TEMPERATURE = 0.7  # for smoothed labels; it stands where held-out rows say little
 OUT_OF_SCOPE_SHARE = 0.07  # of users' texts, as the threshold assumes
 OFF_TOPIC_COST = 0.007  # of the accuracy in scope, which turning off-topic text away may cost
-# With too few rows to measure that cost, the best label must get this far from an even guess
-# towards certainty, before the temperature.
-USUAL_LEAD = 0.1
+HIGHEST_LOGIT = -0.5  # that a label is asked for: users' texts are harder than held-out rows
 
 
 def temperature(logits: Tensor, data: Dataset) -> tuple[float, float]:
@@ -33,8 +33,9 @@ def taught_threshold(logits: Tensor, data: Dataset, temperature: float) -> float
     confidence, answers = (part.numpy() for part in torch.softmax(logits, 1).max(1))
     outside, right = data.labels == OUT_OF_SCOPE, answers == data.labels
     even = 1 / data.label_count
-    if outside.all() or not outside.any():
-        return untaught_threshold(logits, data, temperature)
+    if outside.all() or not outside.any():  # a tenth of the way from an even guess to certainty
+        odds = (1 + data.label_count / 9) ** (1 / temperature)
+        return round(odds / (odds + data.label_count - 1), 4)
     tried = np.linspace(even, 1, 101)[:-1]
     # A soft step, so that the choice does not hang on single rows.
     refused = 1 / (1 + np.exp((confidence - tried[:, None]) / 0.05))
@@ -43,16 +44,13 @@ def taught_threshold(logits: Tensor, data: Dataset, temperature: float) -> float
     return round(float(tried[np.argmax(gained - lost)]), 4)
 
 
-def untaught_threshold(logits: Tensor, data: Dataset, temperature: float) -> float:
-    """The highest confidence that costs few right answers, and leaves room for harder texts."""
-    confidence, answers = (part.numpy() for part in torch.softmax(logits, 1).max(1))
-    right, even = np.sort(confidence[answers == data.labels]), 1 / data.label_count
-    spared = OFF_TOPIC_COST * (len(data) + 1)
+def least_logit(logits: Tensor, data: Dataset) -> float:
+    """The highest that costs few right answers. The logits are those before the temperature."""
+    tops, answers = (part.numpy() for part in logits.max(1))
+    right, spared = np.sort(tops[answers == data.labels]), OFF_TOPIC_COST * (len(data) + 1)
     if spared < 1 or not len(right):  # too few rows to show such a cost
-        odds = (1 + data.label_count * USUAL_LEAD / (1 - USUAL_LEAD)) ** (1 / temperature)
-        return round(odds / (odds + data.label_count - 1), 4)
-    found = np.interp(spared, np.arange(1, len(right) + 1), right)
-    return round(float(min(found, even + 0.7 * (1 - even))), 4)
+        return max(-0.3 - 0.6 * log(data.label_count), -2.0)
+    return min(float(np.interp(spared, np.arange(1, len(right) + 1), right)), HIGHEST_LOGIT)
 
 
 def label_threshold(logits: Tensor, data: Dataset) -> float:
@@ -66,11 +64,13 @@ def label_threshold(logits: Tensor, data: Dataset) -> float:
     return round(float(tried[np.argmax(micro + macro - doubt)]), 4)
 
 
-def accuracy(logits: Tensor, data: Dataset, threshold: float) -> float:
+def accuracy(logits: Tensor, data: Dataset, threshold: float, least: float | None) -> float:
     """With several labels a row, the F1 score of all of them together."""
     if data.multi_label:
         given, marks = torch.sigmoid(logits) >= threshold, data.targets(np.arange(len(data))) > 0
         return 2 * int((given & marks).sum()) / max(int(given.sum() + marks.sum()), 1)
     confidence, answers = torch.softmax(logits, 1).max(1)
     answers[confidence < threshold] = OUT_OF_SCOPE
+    if least is not None:
+        answers[logits.max(1).values < least] = OUT_OF_SCOPE
     return float(np.sum(answers.numpy() == data.labels)) / max(len(data), 1)

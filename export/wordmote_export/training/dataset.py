@@ -81,6 +81,8 @@ class Dataset:
         """The mean of the rows' cross-entropy: over the labels, or of each label by itself."""
         if self.multi_label:
             return functional.binary_cross_entropy_with_logits(logits, targets) * self.label_count
+        if targets.shape[1] > self.label_count:  # the logit of "none of these" is always 0
+            logits = functional.pad(logits, (0, 1))
         return functional.cross_entropy(logits, targets)
 
 

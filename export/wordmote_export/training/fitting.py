@@ -39,7 +39,7 @@ class Schedule:
             return cls(epochs or float(usual), batch, table_pace=0.5, dropout=0.4)
         if data.lengths.sum() > MANY_TOKENS and data.lengths.mean() > LONG_TEXT:
             # Among so many words each gets a faint signal, and the layers would learn first.
-            return cls(epochs or max(float(usual), 5), batch, table_pace=1.0, pace=0.5, dropout=1.5)
+            return cls(epochs or max(float(usual), 8), batch, table_pace=1.0, pace=0.5, dropout=1.5)
         # With few labels or few rows for each, freely moving words soon memorise the rows.
         memorises = data.label_count < 10 or len(data) < 30 * data.label_count
         return cls(epochs or float(usual), batch, table_pace=0.25 if memorises else 1.0)
@@ -75,14 +75,15 @@ def fit(
     for batch in tqdm(batches, title, leave=False, disable=None):
         step = data.take(batch).with_off_topic(strangers.beside(data, batch) if strangers else [])
         rows, mask = (tensor.to(device) for tensor in step.padded(np.arange(len(step))))
-        targets = step.targets(np.arange(len(step)), SMOOTHING).to(device)
+        targets = step.targets(np.arange(len(step)), SMOOTHING)
+        targets = strangers.aimed(targets, len(batch)) if strangers else targets
         # In a text of a word or two, dropping one would leave the label without its cause.
         chance = WORD_DROPOUT * schedule.dropout * (mask.sum(1) > 3)
         dropped = torch.rand(rows.shape, device=device) < chance
         values = network.embed(rows.masked_fill(dropped, UNKNOWN))
         spread = values.detach().std(correction=0)
         values = values + (torch.rand_like(values) - 0.5) * (12**0.5 * schedule.noise * spread)
-        data.loss(network.model(values, mask), targets).backward()
+        data.loss(network.model(values, mask), targets.to(device)).backward()
         torch.nn.utils.clip_grad_norm_(shared, 1.0, foreach=True)
         optimiser.step()
         optimiser.zero_grad()

@@ -28,6 +28,7 @@ class Declaration:
     temperature: float = 1.0
     threshold: float = 0.0
     language: str | None = None
+    least_logit: float | None = None
 
 
 def classifier_parts(
@@ -42,7 +43,8 @@ def classifier_parts(
     parts = writer.coded_parts(words, codes, codebooks, declared.precision, room, hashes)
     layers, weights = model.description(declared.temperature)
     answers = declared.labels, declared.out_of_scope, declared.threshold, declared.multi_label
-    parts.add_model(ModelFacts(model.kind, layers, *answers, declared.language), weights)
+    facts = ModelFacts(model.kind, layers, *answers, declared.language, declared.least_logit)
+    parts.add_model(facts, weights)
     parts.declare(provenance=declared.provenance)
     return parts
 

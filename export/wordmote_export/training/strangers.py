@@ -1,35 +1,57 @@
 """Off-topic rows made from nothing, so that a bundle learns to be unsure of what it wasn't taught.
 
-Most are training rows whose telling words are swapped for others at random. They keep the rows'
-phrasing, as the off-topic texts that users send do. The rest are everyday sentences.
+Some are training rows whose telling words are swapped for others at random. They keep the rows'
+phrasing, as the off-topic texts that users send do. The rest are everyday sentences and requests,
+half of them with some words swapped too, so that they are not learned by heart.
 """
 
+from collections.abc import Sequence
+from pathlib import Path
+
 import numpy as np
+import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
-from .dataset import OUT_OF_SCOPE, Dataset, Indices
-from .words import UNKNOWN
+from wordmote import Classifier
+from wordmote.examples import Examples
+from wordmote.learning.off_topic import decoys, everyday
 
-SWAPPED = 0.25  # of a batch's size
-LEAST_EVERYDAY, MOST_EVERYDAY = 0.05, 0.25
+from .dataset import OUT_OF_SCOPE, Dataset, Indices, clipped
+from .words import UNKNOWN, Words
+
+SWAPPED, WRITTEN = 0.25, 0.5  # of a batch's size
+LEAST_BATCH = (
+    64  # a smaller one gets as many, or a short run would see too few, but they weigh less
+)
+VARIED = 0.4  # of the rarer words, in a written text that is varied
 SMALL_WORDS = 150  # the commonest words, which tell nothing unless one label has most of their uses
-POOL = 100_000
+NONE = 0.7  # of their targets is "none of these"; more would cost new texts in scope their labels
+DECOY_TURNS = 3
+POOL, WORDS_IN_USE = 100_000, 20_000  # a bundle that lists fewer meets the rest as unknown ones
+
+Rows = NDArray[np.int32]
+
+
+def off_topic(examples: Examples, learned: Classifier) -> list[str]:
+    """Model-written texts, less any that `learned` takes for one of the labels."""
+    texts = everyday() + Path(__file__).with_name("requests.txt").read_text("utf-8").splitlines()
+    labels = learned.answer(texts).labels
+    kept = [text for text, label in zip(texts, labels, strict=True) if label is None]
+    return kept + DECOY_TURNS * decoys(examples.texts, examples.labels)
 
 
 class Strangers:
     def __init__(
-        self,
-        data: Dataset,
-        everyday: list[NDArray[np.int32]],
-        listed: int,
-        random: np.random.Generator,
+        self, data: Dataset, written: Sequence[str], words: Words, random: np.random.Generator
     ) -> None:
-        """`listed` is how many table rows, the commonest first, random words may come from."""
-        self._everyday, self._random = everyday, random
-        self._share = np.clip(len(everyday) / len(data), LEAST_EVERYDAY, MOST_EVERYDAY)
-        small = min(SMALL_WORDS, listed // 4)
-        ranks = np.arange(small + 1, listed + 1)
+        self._has_none = OUT_OF_SCOPE not in data.labels  # users' own such rows set a threshold
+        self._written = [clipped(rows or [UNKNOWN]) for rows in map(words.reader(), written)]
+        self._random, listed = random, max(words.rows.values())
+        self._small = small = min(SMALL_WORDS, listed // 4)
+        ranks = np.arange(small + 1, max(listed, WORDS_IN_USE) + 1)
         self._pool = random.choice(ranks, POOL, p=(chances := ranks**-0.8) / chances.sum())
+        self._pool[self._pool > listed] = UNKNOWN
         uses = np.zeros((small + 1, data.label_count))
         for rows, label in zip(data.sequences, data.labels, strict=True):
             if label != OUT_OF_SCOPE:
@@ -39,15 +61,31 @@ class Strangers:
         self._is_telling = np.append(is_telling, True)  # the last stands for all the rarer words
         self._is_telling[UNKNOWN] = True
 
-    def beside(self, data: Dataset, batch: Indices) -> list[NDArray[np.int32]]:
+    def beside(self, data: Dataset, batch: Indices) -> list[Rows]:
         """Off-topic rows to learn with a batch, cut to about its length."""
-        random, found = self._random, []
-        for i in random.choice(batch, round(SWAPPED * len(batch))):
+        random, found, size = self._random, [], max(len(batch), LEAST_BATCH)
+        for i in random.choice(batch, round(SWAPPED * size)):
             rows = data.sequences[i]
-            if (swapped := self._is_telling.take(rows, mode="clip")).any():
-                found.append(
-                    np.where(swapped, self._pool[random.integers(POOL, size=len(rows))], rows)
-                )
-        longest = max(len(data.sequences[i]) for i in batch)
-        picks = random.integers(len(self._everyday), size=round(self._share * len(batch)))
-        return found + [self._everyday[i][: max(longest, 6)] for i in picks]
+            if (telling := self._is_telling.take(rows, mode="clip")).any():
+                found.append(self._swapped(rows, telling))
+        longest = max(6, *(len(data.sequences[i]) for i in batch))
+        picks = random.integers(len(self._written), size=round(WRITTEN * size))
+        for turn, rows in enumerate(self._written[i][:longest] for i in picks):
+            varied = random.random(len(rows)) < VARIED * (turn % 2)
+            found.append(self._swapped(rows, varied & (rows > self._small)))
+        return found
+
+    def aimed(self, targets: Tensor, own: int) -> Tensor:
+        """The targets of a batch's `own` rows and then of these, perhaps with one more column.
+
+        Equal probabilities alone are hard to learn for a text that has one of a label's words.
+        "None of these" lets it have low logits instead.
+        """
+        if self._has_none:
+            none = NONE * (torch.arange(len(targets)) >= own)[:, None]
+            targets = torch.cat([targets * (1 - none), none], 1)
+        targets[own:] *= (SWAPPED + WRITTEN) * own / (len(targets) - own)
+        return targets
+
+    def _swapped(self, rows: Rows, which: NDArray[np.bool_]) -> Rows:
+        return np.where(which, self._pool[self._random.integers(POOL, size=len(rows))], rows)

@@ -1,7 +1,7 @@
 """The training run: choose a model, learn the task, then code the table and write the bundle."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
@@ -14,23 +14,22 @@ from wordmote import Classifier, language
 from wordmote.bundle import Bundle, StrPath, shipped
 from wordmote.examples import Examples, label_set
 from wordmote.learning.report import Report as LearnReport
-from wordmote.learning.rows import everyday
-from wordmote.learning.teach import learn_examples
+from wordmote.learning.teach import Learned, learn_examples
 from wordmote.output import replacing
 from wordmote_export.codes import learn_codes
 from wordmote_export.evaluation import Evaluation, evaluate
 from wordmote_export.sources import read_vectors
 
 from . import calibration, words
-from .dataset import Dataset, clipped
+from .dataset import Dataset
 from .fitting import Schedule, fit, logits
 from .material import check_dev, prepare
 from .network import CodedTable, LearnedTable, Model, Network
 from .options import KINDS, Options
 from .packing import Declaration, packed
-from .plan import Plan, listed_words, plans
+from .plan import Plan, filled, listed_words, plans
 from .report import Report
-from .strangers import Strangers
+from .strangers import Strangers, off_topic
 
 FEWEST_SOURCE_WORDS = 10_000  # which give the vectors' scale
 TRIAL_TOKENS = 800_000
@@ -47,18 +46,20 @@ def train(
     tell: Callable[[str], None] = lambda stage: None,
 ) -> Report:
     """Write a classifier to `output`, which is untouched until the whole run has succeeded."""
-    quick = _learned(examples, dev, options)
+    learned = _learned(examples, options)
+    quick = _report(learned, dev)
     is_needed = not (examples.multi_label or options.always_answer) and quick.turns_away
+    others = off_topic(examples, learned) if is_needed else []
     with torch.random.fork_rng():
         torch.manual_seed(options.seed)
-        data, report = Run(examples, dev, options, is_needed).run(quick, tell)
+        data, report = Run(examples, dev, options, others).run(quick, tell)
     with replacing(Path(output)) as file:
         file.write(data)
     return report
 
 
-def _learned(examples: Examples, dev: Examples | None, options: Options) -> LearnReport:
-    """What `learn` makes of the rows: its accuracy, its doubts, and whether labels cover all."""
+def _learned(examples: Examples, options: Options) -> Learned:
+    """What `learn` makes of the rows shows their faults, and what is off-topic for them."""
     label_set(examples, options.out_of_scope)
     step = -(-len(examples.texts) // LEARN_ROWS)
     some = {
@@ -66,7 +67,10 @@ def _learned(examples: Examples, dev: Examples | None, options: Options) -> Lear
     }
     sample = replace(examples, notes=[], **{name: x and x[::step] for name, x in some.items()})
     outside = options.out_of_scope if step == 1 else None  # a sample may have no such row
-    learned = learn_examples(sample, None, outside, options.always_answer)
+    return learn_examples(sample, None, outside, options.always_answer)
+
+
+def _report(learned: Learned, dev: Examples | None) -> LearnReport:
     if not dev:
         return learned.report
     found = evaluate(learned, dev.texts, dev.labels)
@@ -81,14 +85,16 @@ class Candidate(NamedTuple):
     network: Network
     temperature: float
     threshold: float
+    least_logit: float | None
     loss: float  # summed over the rows
     accuracy: float
 
 
 class Run:
     def __init__(
-        self, examples: Examples, dev: Examples | None, options: Options, turns_away: bool = False
+        self, examples: Examples, dev: Examples | None, options: Options, others: Sequence[str] = ()
     ) -> None:
+        """With `others`, which are off-topic texts, the bundle learns to turn such text away."""
         self.options = options
         self.random = np.random.default_rng(options.seed)
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -121,14 +127,9 @@ class Run:
         self.learning = self.material.data.take(self.material.learning)
         self.judging = self.material.data.take(self.material.judging)
         self.schedule = Schedule.suiting(self.learning, options.epochs)
-        self.strangers = None
-        if turns_away:
-            others = [
-                clipped(rows or [words.UNKNOWN]) for rows in map(self.words.reader(), everyday())
-            ]
-            self.strangers = Strangers(
-                self.learning, others, max(self.words.rows.values()), self.random
-            )
+        self.strangers = (
+            Strangers(self.learning, others, self.words, self.random) if others else None
+        )
 
     def run(self, quick: LearnReport, tell: Callable[[str], None]) -> tuple[bytes, Report]:
         trials = self._trials(tell)
@@ -139,7 +140,11 @@ class Run:
         if trials and trials[kind].loss < trained.loss:  # on few rows, a long run can overfit
             trained = trials[kind]
         tell("Learning codes for its words.")
-        coded = self.compressed(trained.network, self.plans[kind])
+        plan = self.plans[kind]
+        if not self.options.codes:
+            sizes = self.options.max_size, list(self.words.rows), len(self.words.hashed)
+            plan = filled(kind, plan, self.declared, *sizes)
+        coded = self.compressed(trained.network, plan)
         data = self.packed(coded)
         after = self._measure(data)
         learns_more = after is not None and not self.has_dev
@@ -193,7 +198,12 @@ class Run:
     def packed(self, coded: Candidate) -> bytes:
         table, model = coded.network.table, coded.network.model
         assert isinstance(table, CodedTable)
-        declared = replace(self.declared, temperature=coded.temperature, threshold=coded.threshold)
+        declared = replace(
+            self.declared,
+            temperature=coded.temperature,
+            threshold=coded.threshold,
+            least_logit=coded.least_logit,
+        )
         return packed(model, self.words, *table.arrays(), declared, self.options.max_size)
 
     def _trials(self, tell: Callable[[str], None]) -> dict[str, Candidate]:
@@ -216,20 +226,15 @@ class Run:
     def _judged(self, network: Network) -> Candidate:
         found, rows = logits(network, self.judging), self.judging
         temperature, loss = calibration.temperature(found, rows)
-        found, threshold = found / temperature, 0.0
+        scaled, threshold, least = found / temperature, 0.0, None
         if rows.multi_label:
-            threshold = calibration.label_threshold(found, rows)
+            threshold = calibration.label_threshold(scaled, rows)
         elif self.declared.out_of_scope is not None:
-            threshold = calibration.taught_threshold(found, rows, temperature)
+            threshold = calibration.taught_threshold(scaled, rows, temperature)
         elif self.strangers:
-            threshold = calibration.untaught_threshold(found, rows, temperature)
-        return Candidate(
-            network,
-            temperature,
-            threshold,
-            loss * len(rows),
-            calibration.accuracy(found, rows, threshold),
-        )
+            least = round(calibration.least_logit(found, rows) / temperature, 4)
+        accuracy = calibration.accuracy(scaled, rows, threshold, least)
+        return Candidate(network, temperature, threshold, least, loss * len(rows), accuracy)
 
     def _measure(self, data: bytes) -> Evaluation | None:
         rows = self.material.judging

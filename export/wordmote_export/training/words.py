@@ -19,7 +19,8 @@ from wordmote.vocabulary import short_hash
 
 UNKNOWN = 0  # the table row of every unknown token
 COMMON_ROWS = 3  # a listed word moves from its pretrained place only if this many rows have it
-_SELDOM_NEEDED = re.compile(r".[-.,:/].|\d|(.)\1\1")  # these fall back to their parts, or are noise
+# These fall back to their parts, or are noise, as is one key struck again.
+_SELDOM_NEEDED = re.compile(r".[-.,:/].|\d|(.)\1\1|^(.)\2$")
 
 
 @dataclass(frozen=True)
