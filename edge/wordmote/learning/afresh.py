@@ -23,6 +23,8 @@ SPELLING = 0.02
 MIXTURES = (0.3, 1.0, 4.0)  # the weight of the grams' cosine beside the kernel: the first is usual
 TRIAL_ROWS, CLEAR_GAIN = 500, 0.07
 BUCKETS, BUCKETS_FOR_MANY_ROWS = 4096, 2048
+# In another language spelling is all that there is, so it gets more room if memory and size allow.
+FOREIGN_BUCKETS, FEW_ROWS, FEW_LABELS = 16_384, 1000, 40
 FAMILIAR, FOREIGN_ROWS = 0.5, 0.2
 RARE, MOST_BOOST = 0.15, 2.0
 RIDGE = 0.05
@@ -41,14 +43,14 @@ def learn(pipeline: Pipeline, lesson: Lesson, always_answer: bool) -> Taught:
     targets[:own] = lesson.targets
     targets[np.arange(own, own + len(names), dtype=np.intp), np.array([*names], np.intp)] = 1
     seen = see_all(pipeline, texts, False)
-    head = _blank(seen.features.shape[1], lesson, len(texts))
+    foreign = bool((seen.known[:own] < 0.5).mean() >= FOREIGN_ROWS)
+    head = _blank(seen.features.shape[1], lesson, len(texts), foreign)
     points = head.scores(texts, seen)[0]
 
     sizes = (lesson.targets > 0).sum(0)
     judged = (lesson.targets[:, sizes == 1].sum(1) == 0) | lesson.multi_label
     has_none = not lesson.multi_label and bool(sizes[-1])
     asked = not (always_answer or lesson.multi_label)
-    foreign = bool((seen.known[:own] < 0.5).mean() >= FOREIGN_ROWS)
     topical = 1.0 if has_none or not asked else _topicality(points[:own], lesson.targets, foreign)
     if not (turns_away := asked and topical > 0):
         texts = texts[: -len(everyday())]
@@ -104,8 +106,10 @@ def _topicality(points: Floats, targets: Floats, foreign: bool) -> float:
     return calibration.topicality(subjects, points[:, -SKETCH - 1], targets)
 
 
-def _blank(size: int, lesson: Lesson, rows: int) -> Head:
+def _blank(size: int, lesson: Lesson, rows: int, foreign: bool) -> Head:
     buckets = BUCKETS if rows <= MOST_EXACT else BUCKETS_FOR_MANY_ROWS
+    if foreign and rows <= FEW_ROWS and len(lesson.labels) <= FEW_LABELS:
+        buckets = FOREIGN_BUCKETS
     facts = TaughtFacts(0, buckets, KERNEL, SPELLING, FAMILIAR)
     return Head.blank(
         facts,
