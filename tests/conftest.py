@@ -46,7 +46,7 @@ def bundles(tmp_path_factory, small_vectors):
     from wordmote_export.cli import main
 
     folder = tmp_path_factory.mktemp("tiny")
-    train = f"train {SAMPLE} --vectors {small_vectors} --width 16 --epochs 40 --codes 12x16 --model"
+    train = f"train {SAMPLE} --vectors {small_vectors} --width 16 --epochs 70 --codes 12x16 --model"
     commands = {kind: f"{train} {kind}" for kind in ("sum", "cnn", "lstm")}
     commands["integers"] = f"vectors {small_vectors} --precision 2"
     commands["codes"] = f"vectors {small_vectors} --codes 6x8"

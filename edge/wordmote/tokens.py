@@ -159,10 +159,10 @@ class Tokeniser:
 
     def _records(self, typed: str, tokens: tuple[str, ...]) -> bytes:
         """Those of the word `typed`."""
-        records, lacked = b"", []
+        parts, lacked = [], []
         for token in tokens:
             if (row := self._rows[token]) is not None:
-                records += _record(row, token.isalpha() or rules.is_word(token), 0, 0)
+                parts.append(_record(row, token.isalpha() or rules.is_word(token), 0, 0))
                 continue
             fields = self._fields(token)
             if fields[0][UNKNOWN] and (meant := self._meant(typed, token)):
@@ -172,10 +172,11 @@ class Tokeniser:
                 lacked.append(token)
             elif fields[0][UNKNOWN] or _lacks(fields):
                 lacked.append(token)
-            records += b"".join(starmap(_record, fields))
-        if lacked:
-            records = _Lacking(records)
-            records.words = lacked
+            parts += starmap(_record, fields)
+        if not lacked:
+            return b"".join(parts)
+        records = _Lacking(b"".join(parts))
+        records.words = lacked
         return records
 
     def _meant(self, typed: str, token: str) -> list[str]:

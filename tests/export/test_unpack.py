@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -51,6 +52,21 @@ def test_a_standalone_onnx_model_gives_the_bundles_scores(tmp_path, kind):
     note = json.loads(runner.get_modelmeta().description)
     (found,) = runner.run(["probabilities"], {"rows": rows_of(bundle, glove, note)})
     assert_same_scores(bundle, note, found)
+
+
+def test_a_standalone_model_has_a_column_a_label_and_says_what_logit_to_reach(tmp_path):
+    bundle = Path(__file__).parents[1] / "released" / "format-2" / "off-topic.mote"
+    assert main(["unpack", str(bundle), f"--onnx={tmp_path / 'onnx'}"]) == 0
+    runner, classifier = session(bundle, tmp_path / "onnx"), wordmote.load(bundle)
+    least = json.loads(runner.get_modelmeta().description)["least_logit"]
+    texts, pipeline, reached = ["where is my order", "the war was long"], classifier.pipeline, []
+    for text in texts:
+        rows = pipeline.features(pipeline.tokeniser([text]))[0]
+        (logits,) = runner.run(["logits"], {"rows": rows[None]})
+        assert logits.shape == (1, len(classifier.labels))
+        reached.append(logits.max() >= least)
+    assert reached == [label is not None for label in classifier.answer(texts).labels]
+    assert any(reached) and not all(reached)
 
 
 @pytest.mark.parametrize("kind", MODELS)

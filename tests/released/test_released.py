@@ -16,7 +16,7 @@ def expected(path):
 
 def test_there_is_a_bundle_of_each_kind():
     first = {"sum", "cnn", "lstm", "integers", "codes"}
-    second = {"hashed", "encoder", "learned", "learned-multi-label", "corrected"}
+    second = {"hashed", "off-topic", "encoder", "learned", "learned-multi-label", "corrected"}
     assert {path.stem for path in BUNDLES} == first | second
 
 

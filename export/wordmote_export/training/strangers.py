@@ -28,7 +28,9 @@ VARIED = 0.4  # of the rarer words, in a written text that is varied
 SMALL_WORDS = 150  # the commonest words, which tell nothing unless one label has most of their uses
 NONE = 0.7  # of their targets is "none of these"; more would cost new texts in scope their labels
 DECOY_TURNS = 3
-POOL, WORDS_IN_USE = 100_000, 20_000  # a bundle that lists fewer meets the rest as unknown ones
+POOL = 100_000
+# A bundle that lists fewer meets the rest as unknown words, so up to half the swapped ones are.
+WORDS_IN_USE = 20_000
 
 Rows = NDArray[np.int32]
 
@@ -49,7 +51,7 @@ class Strangers:
         self._written = [clipped(rows or [UNKNOWN]) for rows in map(words.reader(), written)]
         self._random, listed = random, max(words.rows.values())
         self._small = small = min(SMALL_WORDS, listed // 4)
-        ranks = np.arange(small + 1, max(listed, WORDS_IN_USE) + 1)
+        ranks = np.arange(small + 1, np.clip(WORDS_IN_USE, listed, 4 * listed) + 1)
         self._pool = random.choice(ranks, POOL, p=(chances := ranks**-0.8) / chances.sum())
         self._pool[self._pool > listed] = UNKNOWN
         uses = np.zeros((small + 1, data.label_count))
