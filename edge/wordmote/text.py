@@ -82,6 +82,8 @@ def pieces(chunk: str) -> list[str]:
     """Its words, marks and addresses, as typed."""
     if chunk.isalpha() and chunk.isascii():
         return [chunk]
+    if chunk[-1] in ",.!?" and chunk[:-1].isalpha() and chunk.isascii():
+        return [chunk[:-1], chunk[-1]]
     return _splitter()(_mended(chunk))
 
 

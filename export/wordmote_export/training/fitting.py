@@ -39,7 +39,7 @@ class Schedule:
             return cls(epochs or float(usual), batch, table_pace=0.5, dropout=0.4)
         if data.lengths.sum() > MANY_TOKENS and data.lengths.mean() > LONG_TEXT:
             # Among so many words each gets a faint signal, and the layers would learn first.
-            return cls(epochs or max(float(usual), 8), batch, table_pace=1.0, pace=0.5, dropout=1.5)
+            return cls(epochs or max(float(usual), 5), batch, table_pace=1.0, pace=0.5, dropout=1.5)
         # With few labels or few rows for each, freely moving words soon memorise the rows.
         memorises = data.label_count < 10 or len(data) < 30 * data.label_count
         return cls(epochs or float(usual), batch, table_pace=0.25 if memorises else 1.0)
