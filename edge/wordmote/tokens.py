@@ -99,7 +99,8 @@ class Tokeniser:
 
     def unknown(self, text: str) -> list[str]:
         """The words of a text that the bundle lacks and can't repair, each once."""
-        return list(dict.fromkeys(chain(*map(self._lacked.__getitem__, text.split()))))
+        lacked = filter(None, map(self._lacked.__getitem__, text.split()))
+        return list(dict.fromkeys(chain(*lacked)))
 
     def repaired(self, text: str) -> int:
         """How many of a text's tokens come from repairs."""
@@ -143,6 +144,8 @@ class Tokeniser:
         return [b"".join(islice(records, len(pieces))) for pieces in split]
 
     def _chunk_lacked(self, chunk: str) -> list[str]:
+        if self._unknown_row not in self.rows(chunk):
+            return []
         parts = map(self._pieces.__getitem__, rules.pieces(chunk))
         return [word for part in parts if type(part) is _Lacking for word in part.words]
 

@@ -94,16 +94,6 @@ def listed_words(
     return candidates[:count]
 
 
-def filled(
-    kind: str, plan: Plan, declared: Declaration, max_size: int, listed: list[str], hashed: int
-) -> Plan:
-    """With more codebooks in the bytes that the words leave, up to half as many again."""
-    if kind == "sum":  # each would slow it
-        return plan
-    finer = (replace(plan, books=books) for books in range(plan.books * 3 // 2, plan.books, -1))
-    return next((p for p in finer if _size(kind, p, declared, listed, hashed) <= max_size), plan)
-
-
 def _for_sum(rungs: list[Plan], labels: int) -> list[Plan]:
     """A `sum` model's time goes on its integers, and a few labels need only short ones."""
     most = 24 if labels < 10 else 64

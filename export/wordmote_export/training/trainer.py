@@ -27,7 +27,7 @@ from .material import check_dev, prepare
 from .network import CodedTable, LearnedTable, Model, Network
 from .options import KINDS, Options
 from .packing import Declaration, packed
-from .plan import Plan, filled, listed_words, plans
+from .plan import Plan, listed_words, plans
 from .report import Report
 from .strangers import Strangers, off_topic
 
@@ -140,11 +140,7 @@ class Run:
         if trials and trials[kind].loss < trained.loss:  # on few rows, a long run can overfit
             trained = trials[kind]
         tell("Learning codes for its words.")
-        plan = self.plans[kind]
-        if not self.options.codes:
-            sizes = self.options.max_size, list(self.words.rows), len(self.words.hashed)
-            plan = filled(kind, plan, self.declared, *sizes)
-        coded = self.compressed(trained.network, plan)
+        coded = self.compressed(trained.network, self.plans[kind])
         data = self.packed(coded)
         after = self._measure(data)
         learns_more = after is not None and not self.has_dev
