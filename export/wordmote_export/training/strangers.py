@@ -21,9 +21,7 @@ from .dataset import OUT_OF_SCOPE, Dataset, Indices, clipped
 from .words import UNKNOWN, Words
 
 SWAPPED, WRITTEN = 0.25, 0.5  # of a batch's size
-LEAST_BATCH = (
-    64  # a smaller one gets as many, or a short run would see too few, but they weigh less
-)
+LEAST_BATCH = 64  # a smaller one gets as many at less weight, or a short run would see too few
 VARIED = 0.4  # of the rarer words, in a written text that is varied
 SMALL_WORDS = 150  # the commonest words, which tell nothing unless one label has most of their uses
 NONE = 0.7  # of their targets is "none of these"; more would cost new texts in scope their labels
