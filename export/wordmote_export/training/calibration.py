@@ -10,7 +10,7 @@ from .dataset import OUT_OF_SCOPE, Dataset
 
 USUAL_TEMPERATURE = 0.7  # for smoothed labels; it stands where held-out rows say little
 OUT_OF_SCOPE_SHARE = 0.07  # of users' texts, as the threshold assumes
-OFF_TOPIC_COST = 0.009  # of the accuracy in scope, which turning off-topic text away may cost
+OFF_TOPIC_COST = 0.007  # of the accuracy in scope, which turning off-topic text away may cost
 HIGHEST_LOGIT = -0.5  # that a label is asked for: users' texts are harder than held-out rows
 
 
