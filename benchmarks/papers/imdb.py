@@ -7,6 +7,7 @@ import torch
 
 import wordmote
 from benchmarks.datasets import split_path
+from wordmote.bundle import shipped
 from wordmote.examples import read_examples
 from wordmote_export.codes.product import k_means
 from wordmote_export.evaluation import evaluate
@@ -20,7 +21,8 @@ from .setting import Setting, show
 
 WORDS = 75_102  # as in the paper
 SHAPES = (8, 64), (16, 32), (32, 16), (64, 8)
-OPTIONS = Options(model="lstm", width=64, epochs=2, max_size=1_100_000)
+GLOVE = str(shipped("glove.mote"))  # alone, as in the paper
+OPTIONS = Options(GLOVE, model="lstm", width=64, epochs=2, max_size=1_100_000)
 
 
 def run(setting: Setting) -> None:

@@ -123,6 +123,8 @@ class Run:
         self.words = words.choose(
             examples.texts, listed, hashed, source_words, table, options.same_words
         )
+        if options.vectors is None:
+            self.words = words.with_encoders_vectors(self.words)
         self.material = prepare(examples, dev, labels, self.words, self.random)
         self.learning = self.material.data.take(self.material.learning)
         self.judging = self.material.data.take(self.material.judging)

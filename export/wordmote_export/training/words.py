@@ -7,18 +7,21 @@ training rows hold. Any other word of the rows is stored only as a short hash.
 import re
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordmote import language, lexicon
+from wordmote import language, lexicon, load_vectors
 from wordmote import text as rules
+from wordmote.bundle import shipped
 from wordmote.cache import Cache
+from wordmote.sentences import ENGLISH
 from wordmote.vocabulary import short_hash
 
 UNKNOWN = 0  # the table row of every unknown token
 COMMON_ROWS = 3  # a listed word moves from its pretrained place only if this many rows have it
+SPREAD = 0.4  # of pretrained values: GloVe's, which the rates suit
 # These fall back to their parts, or are noise, as is one key struck again.
 _SELDOM_NEEDED = re.compile(r".[-.,:/].|\d|(.)\1\1|^(.)\2$")
 
@@ -100,7 +103,7 @@ def choose(
     for word, row in places.items():
         if word in source:
             pretrained[row] = source_table[source[word]]
-    pretrained *= 0.4 / (source_table[:10_000].std() or 1)  # GloVe's scale, which the rates suit
+    pretrained *= _scale(source_table)
     # A hashed word starts from noise: its pretrained vector would tell which word it is.
     own_rows = pretrained[len(places) :]
     own_rows[:] = np.random.default_rng(0).normal(0, 0.3, own_rows.shape)
@@ -115,6 +118,20 @@ def choose(
         adapts[row] = True
     adapts[UNKNOWN], importance[UNKNOWN] = True, importance.max()
     return Words(rows, hashed, pretrained, adapts, importance)
+
+
+def with_encoders_vectors(words: Words) -> Words:
+    """Beside each listed word's vector, the one that the sentence encoder learned for it."""
+    names, table = load_vectors(shipped(ENGLISH)).table()
+    more = np.zeros((len(words.pretrained), table.shape[1]), np.float32)
+    for name, vector in zip(names, table * _scale(table), strict=True):
+        if (row := words.rows.get(name, UNKNOWN)) != UNKNOWN:
+            more[row] = vector
+    return replace(words, pretrained=np.hstack([words.pretrained, more]))
+
+
+def _scale(table: NDArray[np.float32]) -> float:
+    return SPREAD / float(table[:10_000].std() or 1)
 
 
 def _row_counts(texts: Sequence[str], listed: Container[str]) -> tuple[Counter[str], Counter[int]]:
