@@ -1,7 +1,7 @@
 """A new classifier on the sentence encoder.
 
-Besides the user's rows it learns each label's name as one more row of that label, and everyday
-sentences as rows with no label, which hold down the scores of off-topic text.
+Besides the user's rows it learns each label's name as one more row of that label, and off-topic
+texts as rows with no label, which hold down the scores of others like them.
 """
 
 from dataclasses import replace
@@ -15,7 +15,7 @@ from ..sentences import CUES, unit
 from . import calibration, letters, ridge
 from .head import SKETCH, Head
 from .lesson import Lesson, as_text
-from .off_topic import decoys, everyday
+from .off_topic import KEPT, decoys, everyday, near_misses, requests
 from .rows import ANCHORS, MOST_EXACT, NEVER, Taught, added, as_stored, kernel_of, see_all, spread
 
 KERNEL = [[1.0, 2.5], [0.05, 16.0]]  # the steep part lets a later correction single out one text
@@ -29,6 +29,7 @@ FAMILIAR, FOREIGN_ROWS = 0.5, 0.2
 RARE, MOST_BOOST = 0.15, 2.0
 RIDGE = 0.05
 MOVES = 2
+REQUESTS_STEP = 4  # to read them all would take longer than to learn a few hundred rows
 OVERSHOOT = 1.3  # a decoy is taught a score below 0, so that texts only a little like it follow
 COVERS_ALL = "These labels seem to cover any text, so no text is turned away as off-topic."
 
@@ -38,13 +39,13 @@ def learn(pipeline: Pipeline, lesson: Lesson, always_answer: bool) -> Taught:
     names = {
         i: name for i, label in enumerate(lesson.labels) if _says_something(name := as_text(label))
     }
-    texts = [*lesson.texts, *names.values(), *everyday()]
+    texts = [*lesson.texts, *names.values()]
     targets = np.zeros((len(texts), columns), np.float32)
     targets[:own] = lesson.targets
     targets[np.arange(own, own + len(names), dtype=np.intp), np.array([*names], np.intp)] = 1
     seen = see_all(pipeline, texts, False)
     foreign = bool((seen.known[:own] < 0.5).mean() >= FOREIGN_ROWS)
-    head = _blank(seen.features.shape[1], lesson, len(texts), foreign)
+    head = _blank(seen.features.shape[1], lesson, len(texts) + KEPT, foreign)
     points = head.scores(texts, seen)[0]
 
     sizes = (lesson.targets > 0).sum(0)
@@ -52,9 +53,10 @@ def learn(pipeline: Pipeline, lesson: Lesson, always_answer: bool) -> Taught:
     has_none = not lesson.multi_label and bool(sizes[-1])
     asked = not (always_answer or lesson.multi_label)
     topical = 1.0 if has_none or not asked else _topicality(points[:own], lesson.targets, foreign)
-    if not (turns_away := asked and topical > 0):
-        texts = texts[: -len(everyday())]
-        points, targets = points[: len(texts)], targets[: len(texts)]
+    if turns_away := asked and topical > 0:
+        others, their_points = _off_topic(pipeline, head, points, targets)
+        texts, points = texts + others, np.concatenate([points, their_points])
+        targets = np.pad(targets, ((0, KEPT), (0, 0)))
     mixture = _mixture(head, texts[:own], points[:own], lesson.targets)
     boost = np.ones(1, np.float32) if lesson.multi_label else _boost(sizes)
     head, scores = _solve(head, texts, points, targets * boost, mixture)
@@ -68,7 +70,7 @@ def learn(pipeline: Pipeline, lesson: Lesson, always_answer: bool) -> Taught:
         if turns_away:
             best = scores[:, :-1].max(1) - scores[:, -1]
             right = inside & (fair[:, :-1].argmax(1) == truth.argmax(1))
-            floor = topical * calibration.floor(best[:own][judged][right], best[-len(everyday()) :])
+            floor = topical * calibration.floor(best[:own][judged][right], best[-KEPT:])
         elif not has_none:
             floor = NEVER
     # If many rows are in words that the encoder lacks, such words are never a reason to abstain.
@@ -80,6 +82,16 @@ def learn(pipeline: Pipeline, lesson: Lesson, always_answer: bool) -> Taught:
     return Taught(
         head, head.logits(scores[:own], seen.outputs), judged, [COVERS_ALL] * (not topical)
     )
+
+
+def _off_topic(
+    pipeline: Pipeline, head: Head, points: Floats, targets: Floats
+) -> tuple[list[str], Floats]:
+    """The off-topic texts that suit these rows, and their points."""
+    texts, some = everyday() + requests()[::REQUESTS_STEP], spread(targets, ANCHORS)
+    others = head.scores(texts, see_all(pipeline, texts, False))[0]
+    kept = near_misses(others, points[some], targets[some, :-1])
+    return [texts[i] for i in kept.tolist()], others[kept]
 
 
 def _undeceived(pipeline: Pipeline, head: Head, texts: list[str]) -> Head:

@@ -10,8 +10,8 @@ from .head import flattened
 
 MOST_ROWS = 3000  # more would change nothing
 # The floor turns away no more than this share of the rows that are answered right, is at most this
-# share of their usual score, and need be no higher than this share of everyday sentences score.
-MOST_LOST, SHARE_OF_USUAL, EVERYDAY_TURNED_AWAY = 0.02, 0.38, 0.95
+# share of their usual score, and need be no higher than this share of off-topic texts score.
+MOST_LOST, SHARE_OF_USUAL, TURNED_AWAY = 0.015, 0.33, 0.9
 STRAY_SCORE = 0.17  # one off-topic request in five gets this much, however few the labels
 HIGHEST_FLOOR = 0.28  # many rows raise their own scores, and not those of texts less like them
 USUAL_SCORE, USUAL_ROWS = 0.6, 5  # what is assumed, and how many rows it is worth
@@ -52,10 +52,10 @@ def sharpness_and_floor(scores: Floats, targets: Floats) -> tuple[float, float, 
     return factor, float(np.clip(line[1] / factor, 0.1, 0.9)), float(loss)
 
 
-def floor(right: Floats, everyday: Floats) -> float:
-    """From the best scores of the rows that are answered right, and of the everyday sentences."""
+def floor(right: Floats, off_topic: Floats) -> float:
+    """From the best scores of the rows that are answered right, and of the off-topic texts."""
     usual = np.median(np.append(right, [USUAL_SCORE] * USUAL_ROWS))
-    enough = max(np.quantile(everyday, EVERYDAY_TURNED_AWAY), usual / 4, STRAY_SCORE)
+    enough = max(np.quantile(off_topic, TURNED_AWAY), usual / 4, STRAY_SCORE)
     bounds = [HIGHEST_FLOOR, SHARE_OF_USUAL * usual, enough]
     if len(right) * MOST_LOST >= 1.5:
         bounds.append(np.quantile(right, MOST_LOST))

@@ -6,7 +6,6 @@ half of them with some words swapped too, so that they are not learned by heart.
 """
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -15,7 +14,7 @@ from torch import Tensor
 
 from wordmote import Classifier
 from wordmote.examples import Examples
-from wordmote.learning.off_topic import decoys, everyday
+from wordmote.learning.off_topic import decoys, everyday, requests
 
 from .dataset import OUT_OF_SCOPE, Dataset, Indices, clipped
 from .words import UNKNOWN, Words
@@ -35,7 +34,7 @@ Rows = NDArray[np.int32]
 
 def off_topic(examples: Examples, learned: Classifier) -> list[str]:
     """Model-written texts, less any that `learned` takes for one of the labels."""
-    texts = everyday() + Path(__file__).with_name("requests.txt").read_text("utf-8").splitlines()
+    texts = everyday() + requests()
     labels = learned.answer(texts).labels
     kept = [text for text, label in zip(texts, labels, strict=True) if label is None]
     return kept + DECOY_TURNS * decoys(examples.texts, examples.labels)
