@@ -17,6 +17,7 @@ WEIGHT_DECAY = 0.05
 WORD_DROPOUT = 0.08
 SMOOTHING = 0.1
 FEWEST_STEPS = 400
+FEW_LABELS, EPOCHS_FOR_FEW = 10, 12
 MANY_TOKENS, LONG_TEXT = 2_000_000, 100
 
 
@@ -30,18 +31,21 @@ class Schedule:
     noise: float = 0.15  # of the word vectors' spread; it readies the model for their coding
 
     @classmethod
-    def suiting(cls, data: Dataset, epochs: float | None) -> "Schedule":
+    def suiting(cls, data: Dataset, epochs: float | None, off_topic: bool = False) -> "Schedule":
         """More data takes fewer passes and larger batches."""
         batch = int(np.clip(2 ** np.round(np.log2(0.55 * len(data) ** 0.5)), 16, 256))
         usual = np.clip(20 * (120_000 / data.lengths.sum()) ** 0.85, 3, 30)
-        usual = max(usual, FEWEST_STEPS / len(data.batches(batch)))
+        usual = max(usual, fewest := FEWEST_STEPS / len(data.batches(batch)))
         if data.soft is not None and not data.multi_label:  # a teacher's scores need little guard
             return cls(epochs or float(usual), batch, table_pace=0.5, dropout=0.4)
         if data.lengths.sum() > MANY_TOKENS and data.lengths.mean() > LONG_TEXT:
             # Among so many words each gets a faint signal, and the layers would learn first.
             return cls(epochs or max(float(usual), 5), batch, table_pace=1.0, pace=0.5, dropout=1.5)
         # With few labels or few rows for each, freely moving words soon memorise the rows.
-        memorises = data.label_count < 10 or len(data) < 30 * data.label_count
+        memorises = data.label_count < FEW_LABELS or len(data) < 30 * data.label_count
+        # So do the layers, over many passes, unless off-topic rows keep them busy.
+        if data.label_count < FEW_LABELS and fewest <= EPOCHS_FOR_FEW < usual and not off_topic:
+            return cls(epochs or EPOCHS_FOR_FEW, batch, table_pace=0.25, dropout=1.5)
         return cls(epochs or float(usual), batch, table_pace=0.25 if memorises else 1.0)
 
     def for_tuning(self, data: Dataset) -> "Schedule":

@@ -128,7 +128,7 @@ class Run:
         self.material = prepare(examples, dev, labels, self.words, self.random)
         self.learning = self.material.data.take(self.material.learning)
         self.judging = self.material.data.take(self.material.judging)
-        self.schedule = Schedule.suiting(self.learning, options.epochs)
+        self.schedule = Schedule.suiting(self.learning, options.epochs, bool(others))
         self.strangers = (
             Strangers(self.learning, others, self.words, self.random) if others else None
         )
