@@ -67,6 +67,11 @@ class Manifest(NamedTuple):
         """Empty unless the bundle is a classifier."""
         return self.model.labels if self.model else ()
 
+    @property
+    def callers_least_logit(self) -> float | None:
+        """What the caller of an exported model must check. A taught head has already used it."""
+        return self.model.least_logit if self.model and not self.taught else None
+
     def as_json(self) -> str:
         fields = {key: value for key, value in self._asdict().items() if value is not None}
         fields |= {key: fields[key]._asdict() for key in _SECTIONS if key in fields}

@@ -103,7 +103,7 @@ def _facts(bundle: Bundle) -> dict[str, Any]:
         facts |= {
             "labels": model.labels,
             "threshold": model.threshold,
-            "least_logit": None if manifest.taught else model.least_logit,
+            "least_logit": manifest.callers_least_logit,
             "multi_label": model.multi_label,
         }
         facts["buckets"] = manifest.taught.buckets if manifest.taught else None

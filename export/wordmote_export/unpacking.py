@@ -29,7 +29,7 @@ def standalone_model(bundle: Bundle, runtime: str) -> bytes:
         "input": "rows: float32 [texts, tokens, dimensions], a word vector for each token",
         "labels": facts.labels,
         "threshold": facts.threshold,
-        "least_logit": None if bundle.manifest.taught else facts.least_logit,
+        "least_logit": bundle.manifest.callers_least_logit,
         "unknown": (table.values(unknown)[0] / 10.0**table.precision).tolist(),
     }
     if bundle.manifest.taught:
