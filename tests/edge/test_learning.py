@@ -10,7 +10,7 @@ import pytest
 import wordmote
 from wordmote import BundleError, InputError, Reason, writer
 from wordmote.cli import main
-from wordmote.learning import afresh, corrections, letters, ridge
+from wordmote.learning import afresh, corrections, letters, off_topic, ridge
 from wordmote.models import product
 
 DESK = {
@@ -65,6 +65,19 @@ def test_a_particle_or_a_number_is_not_enough(switches):
     learned = wordmote.learn(*zip(*switches.rows, strict=True))
     assert answers(learned, switches.like) == list(switches.like.values())
     assert answers(learned, switches.off_topic) == [None] * len(switches.off_topic)
+
+
+@pytest.mark.parametrize(
+    ("kept", "labels", "wanted"),
+    [(2, [0, 0], [1, 3]), (4, [0, 0], [0, 1, 3, 4]), (5, [0, 0], range(5)), (2, [0, 1], [2, 3])],
+)
+def test_off_topic_texts_are_the_nearest_outside_a_label(kept, labels, wanted, monkeypatch):
+    def points(*degrees):
+        return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], 1, dtype="f4")
+
+    monkeypatch.setattr(off_topic, "KEPT", kept)
+    others, targets = points(170, 80, 25, 60, 120), np.eye(2, dtype="f4")[labels]
+    assert off_topic.near_misses(others, points(0, 20), targets).tolist() == list(wanted)
 
 
 def test_always_answer_turns_nothing_readable_away(desk):

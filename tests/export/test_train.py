@@ -11,7 +11,7 @@ import wordmote
 from wordmote.bundle import shipped
 from wordmote.models import Model
 from wordmote_export.cli import main
-from wordmote_export.training import calibration, dataset, network, trainer
+from wordmote_export.training import calibration, dataset, network, trainer, words
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +33,16 @@ def train(tmp_path, small_vectors, capsys):
 
     train.output = tmp_path / "out.mote"
     return train
+
+
+def test_only_listed_words_start_from_the_encoders_vectors():
+    listed, texts = ["dog", "puppy", "invoice", "cat"], ["a secret dog"]
+    chosen = words.choose(texts, listed, 8, listed, np.eye(4, dtype="f4"), [["@unknown", "cat"]])
+    added = words.with_encoders_vectors(chosen).pretrained[:, 4:]
+    dog, puppy, invoice = (added[chosen.rows[word]] for word in listed[:3])
+    assert dog @ puppy > 2 * abs(dog @ invoice)
+    assert chosen.hashed
+    assert not added[[words.UNKNOWN, *chosen.hashed.values()]].any()
 
 
 @pytest.mark.parametrize("kind", ["sum", "cnn", "lstm"])
