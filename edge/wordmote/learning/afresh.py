@@ -29,6 +29,7 @@ FAMILIAR, FOREIGN_ROWS = 0.5, 0.2
 RARE, MOST_BOOST = 0.15, 2.0
 RIDGE = 0.05
 MOVES = 2
+LABELS_FOR_REQUESTS = 6  # with fewer, they cost more right answers than they are worth
 REQUESTS_STEP = 4  # to read them all would take longer than to learn a few hundred rows
 OVERSHOOT = 1.3  # a decoy is taught a score below 0, so that texts only a little like it follow
 COVERS_ALL = "These labels seem to cover any text, so no text is turned away as off-topic."
@@ -56,7 +57,7 @@ def learn(pipeline: Pipeline, lesson: Lesson, always_answer: bool) -> Taught:
     if turns_away := asked and topical > 0:
         others, their_points = _off_topic(pipeline, head, points, targets)
         texts, points = texts + others, np.concatenate([points, their_points])
-        targets = np.pad(targets, ((0, KEPT), (0, 0)))
+        targets = np.pad(targets, ((0, len(others)), (0, 0)))
     mixture = _mixture(head, texts[:own], points[:own], lesson.targets)
     boost = np.ones(1, np.float32) if lesson.multi_label else _boost(sizes)
     head, scores = _solve(head, texts, points, targets * boost, mixture)
@@ -70,7 +71,7 @@ def learn(pipeline: Pipeline, lesson: Lesson, always_answer: bool) -> Taught:
         if turns_away:
             best = scores[:, :-1].max(1) - scores[:, -1]
             right = inside & (fair[:, :-1].argmax(1) == truth.argmax(1))
-            floor = topical * calibration.floor(best[:own][judged][right], best[-KEPT:])
+            floor = topical * calibration.floor(best[:own][judged][right], best[own + len(names) :])
         elif not has_none:
             floor = NEVER
     # If many rows are in words that the encoder lacks, such words are never a reason to abstain.
@@ -88,7 +89,9 @@ def _off_topic(
     pipeline: Pipeline, head: Head, points: Floats, targets: Floats
 ) -> tuple[list[str], Floats]:
     """The off-topic texts that suit these rows, and their points."""
-    texts, some = everyday() + requests()[::REQUESTS_STEP], spread(targets, ANCHORS)
+    texts, some = everyday(), spread(targets, ANCHORS)
+    if targets[:, :-1].any(0).sum() >= LABELS_FOR_REQUESTS:
+        texts = texts + requests()[::REQUESTS_STEP]
     others = head.scores(texts, see_all(pipeline, texts, False))[0]
     kept = near_misses(others, points[some], targets[some, :-1])
     return [texts[i] for i in kept.tolist()], others[kept]
