@@ -17,6 +17,8 @@ WEIGHT_DECAY = 0.05
 WORD_DROPOUT = 0.08
 SMOOTHING = 0.1
 FEWEST_STEPS = 400
+# Off-topic rows take longer to learn. With yet more passes, new texts in scope lose their labels.
+OFF_TOPIC_STEPS, OFF_TOPIC_EPOCHS = 1000, 130
 FEW_LABELS, EPOCHS_FOR_FEW = 10, 12
 MANY_TOKENS, LONG_TEXT = 2_000_000, 100
 
@@ -35,7 +37,10 @@ class Schedule:
         """More data takes fewer passes and larger batches."""
         batch = int(np.clip(2 ** np.round(np.log2(0.55 * len(data) ** 0.5)), 16, 256))
         usual = np.clip(20 * (120_000 / data.lengths.sum()) ** 0.85, 3, 30)
-        usual = max(usual, fewest := FEWEST_STEPS / len(data.batches(batch)))
+        steps = len(data.batches(batch))
+        usual = max(usual, fewest := FEWEST_STEPS / steps)
+        if off_topic:
+            usual = max(usual, min(OFF_TOPIC_STEPS / steps, OFF_TOPIC_EPOCHS))
         if data.soft is not None and not data.multi_label:  # a teacher's scores need little guard
             return cls(epochs or float(usual), batch, table_pace=0.5, dropout=0.4)
         if data.lengths.sum() > MANY_TOKENS and data.lengths.mean() > LONG_TEXT:
