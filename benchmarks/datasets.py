@@ -3,7 +3,7 @@
 import gzip
 from pathlib import Path
 
-from wordmote.examples import read_examples
+from wordmote.learning.examples import read_examples
 
 
 def split_path(data: Path, name: str) -> Path:

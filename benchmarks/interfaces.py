@@ -21,7 +21,7 @@ from pathlib import Path
 import openpyxl
 
 from benchmarks.datasets import labelled, split_path
-from wordmote.bundle import shipped
+from wordmote.bundle.reader import shipped
 
 API = """import sys, wordmote
 texts = open(sys.argv[1]).read().split("\\n")

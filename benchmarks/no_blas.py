@@ -16,7 +16,7 @@ import numpy as np
 
 from wordmote import MissingExtraError
 from wordmote.backends import Backend, open_backend
-from wordmote.bundle import Bundle, shipped
+from wordmote.bundle.reader import Bundle, shipped
 from wordmote.models import product, read_model
 
 TOKENS = 20

@@ -11,7 +11,7 @@ import pytest
 
 import wordmote_assets
 import wordmote_export  # noqa: F401  (it must set up torch's threads before a test imports torch)
-from wordmote import text
+from wordmote.text import rules as text
 
 # PyPI's torch would import it, and its LLVM crashes beside the one that draws the app's window.
 sys.modules["triton"] = None

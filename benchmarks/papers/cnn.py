@@ -8,7 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from benchmarks import datasets
-from wordmote import text, writer
+from wordmote.bundle import writer
+from wordmote.text import rules as text
 
 from .setting import Setting, show
 

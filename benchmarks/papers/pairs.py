@@ -9,7 +9,7 @@ import numpy as np
 
 import wordmote
 from benchmarks import datasets
-from wordmote import writer
+from wordmote.bundle import writer
 from wordmote_export.pairs import read_pairs
 from wordmote_export.relatedness import Pair, cosines, known_pairs, pearson, spearman
 

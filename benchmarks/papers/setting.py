@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import wordmote
-from wordmote import writer
+from wordmote.bundle import writer
 from wordmote_export.sources import read_vectors
 
 FILES = {50: "glove.6B.50d.txt", 300: "glove.840B.300d.lower.txt"}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wordmote import writer
+from wordmote.bundle import writer
 from wordmote_export.precision import Sizes
 
 from .setting import Setting, show

@@ -5,7 +5,7 @@ import timeit
 from itertools import pairwise
 from typing import Any
 
-from wordmote import writer
+from wordmote.bundle import writer
 from wordmote.crt import Basis
 from wordmote_export.sources import read_vectors
 

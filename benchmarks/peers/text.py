@@ -12,7 +12,7 @@ from benchmarks.datasets import labelled
 from benchmarks.peers import plot, rivals
 from benchmarks.peers.measure import compare, new_process, seconds
 from benchmarks.peers.rivals import Contender
-from wordmote import language, spelling
+from wordmote.text import language, spelling
 
 SENTENCE = "a warm, funny and moving film"
 FIRST_PASS = "first pass"

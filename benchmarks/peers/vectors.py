@@ -10,7 +10,7 @@ from gensim.models import KeyedVectors
 
 import wordmote
 from benchmarks.peers.measure import compare, new_process, seconds
-from wordmote import writer
+from wordmote.bundle import writer
 from wordmote_export.sources import read_vectors
 
 TEN = ["the", "king", "queen", "red", "wine", "river", "music", "doctor", "small", "window"]

@@ -7,30 +7,30 @@ if TYPE_CHECKING:
     from .classifier import Classifier as Classifier
     from .classifier import load as load
     from .description import describe as describe
+    from .encoder import encode as encode
     from .errors import BundleError as BundleError
     from .errors import InputError as InputError
     from .errors import LimitError as LimitError
     from .errors import MissingExtraError as MissingExtraError
     from .errors import WordmoteError as WordmoteError
-    from .fixed import Vector as Vector
     from .learning.teach import learn as learn
     from .prediction import Answers as Answers
     from .prediction import Prediction as Prediction
     from .prediction import Reason as Reason
-    from .sentences import encode as encode
-    from .vectors import Vectors as Vectors
-    from .vectors import load_vectors as load_vectors
+    from .vectors.fixed import Vector as Vector
+    from .vectors.words import Vectors as Vectors
+    from .vectors.words import load_vectors as load_vectors
 
 # A module is imported when one of its names is first used, so a program pays only for those.
 _NAMES = {
     "classifier": "Classifier load",
     "description": "describe",
     "errors": "BundleError InputError LimitError MissingExtraError WordmoteError",
-    "fixed": "Vector",
+    "vectors.fixed": "Vector",
     "learning.teach": "learn",
     "prediction": "Answers Prediction Reason",
-    "sentences": "encode",
-    "vectors": "Vectors load_vectors",
+    "encoder": "encode",
+    "vectors.words": "Vectors load_vectors",
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
 

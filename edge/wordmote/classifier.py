@@ -10,20 +10,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import limits
-from .batches import batches
-from .bundle import Bundle, StrPath, shipped
+from .bundle.reader import Bundle, StrPath, shipped
 from .decide import Decider
 from .errors import BundleError, InputError
 from .pipeline import Pipeline
 from .prediction import Answers, Prediction
+from .text.batches import batches
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from .explanation import WordEffect
-    from .learning.head import Head
+    from .heads.kernel import Head
     from .models.encoder import Floats
-    from .vectors import Vectors
+    from .vectors.words import Vectors
 
 
 def load(
@@ -49,7 +49,7 @@ class Classifier:
         self.pipeline = Pipeline(bundle, backend)
         self.head: Head | None = None
         if bundle.manifest.taught:
-            from .learning import head
+            from .heads import kernel as head
 
             self.head = head.Head.read(bundle, self.pipeline.model)
         self._backend_asked = backend
@@ -67,7 +67,7 @@ class Classifier:
     @property
     def vectors(self) -> Vectors:
         """The word vectors that this classifier reads."""
-        from .vectors import Vectors
+        from .vectors.words import Vectors
 
         return Vectors(self.bundle)
 

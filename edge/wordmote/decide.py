@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import limits
-from .manifest import ModelFacts
+from .bundle.manifest import ModelFacts
 from .prediction import Answers, Reason
-from .text import is_latin
-from .tokens import EXCUSED, KNOWN, UNKNOWN, Tokeniser
+from .text.rules import is_latin
+from .text.tokens import EXCUSED, KNOWN, UNKNOWN, Tokeniser
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -86,6 +86,6 @@ class Decider:
 
 
 def _is_foreign(text: str) -> bool:
-    from .language import is_foreign
+    from .text.language import is_foreign
 
     return is_foreign(text)

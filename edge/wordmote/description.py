@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from .bundle import Bundle, StrPath, shipped
-from .learning.head import Head
+from .bundle.reader import Bundle, StrPath, shipped
+from .heads.kernel import Head
 from .models import read_model
-from .table import Table
-from .vocabulary import Vocabulary
+from .text.vocabulary import Vocabulary
+from .vectors.table import Table
 
 
 def describe(path: StrPath | None = None) -> dict[str, Any]:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from . import text as rules
 from .models.encoder import Floats
-from .tokens import Tokeniser
+from .text import rules
+from .text.tokens import Tokeniser
 
 PASSAGE = 48  # words; a longer text is explained a passage at a time, so time stays linear
 

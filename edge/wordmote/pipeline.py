@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from . import limits
 from .backends import open_backend
-from .bundle import Bundle
-from .features import EachWord, MeanOfWords
+from .bundle.reader import Bundle
 from .models import read_model
-from .table import Table
-from .tokens import Tokeniser, Tokens
-from .vocabulary import Vocabulary
+from .text.tokens import Tokeniser, Tokens
+from .text.vocabulary import Vocabulary
+from .vectors.features import EachWord, MeanOfWords
+from .vectors.table import Table
 
 if TYPE_CHECKING:
     from .models.encoder import Floats

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import limits
-from .tokens import KNOWN
+from .text.tokens import KNOWN
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 import wordmote
 
-from .batches import is_missing
 from .errors import InputError, extra
-from .examples import label_key
+from .learning.examples import label_key
+from .text.batches import is_missing
 
 with extra("sklearn"):
     from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from wordmote import writer
-from wordmote.nearest import LENGTHS, length_levels
+from wordmote.bundle import writer
+from wordmote.vectors.nearest import LENGTHS, length_levels
 from wordmote_export import rounding
 
 

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from wordmote import Classifier
-from wordmote import text as rules
 from wordmote.backends.graph import Graph, Value
-from wordmote.bundle import Bundle
-from wordmote.table import Table, runs
-from wordmote.tokens import Tokeniser
-from wordmote.vocabulary import Vocabulary
+from wordmote.bundle.reader import Bundle
+from wordmote.text import rules
+from wordmote.text.tokens import Tokeniser
+from wordmote.text.vocabulary import Vocabulary
+from wordmote.vectors.table import Table, runs
 
 from .unpacking import GRAPHS, add_bundle_model
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordmote import limits, writer
-from wordmote.bundle import PAGE
+from wordmote import limits
+from wordmote.bundle import writer
+from wordmote.bundle.reader import PAGE
 from wordmote_export import relatedness, rounding
 
 SAMPLED_VALUES = 1_000_000

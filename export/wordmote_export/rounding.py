@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordmote import limits
-from wordmote.writer import Floats, to_fixed
+from wordmote.bundle.writer import Floats, to_fixed
 
 TOLERANCE = 0.01
 VALUES_AT_ONCE = 1 << 15

@@ -11,11 +11,11 @@ from wordmote.backends.graph import Graph, Value
 from wordmote.backends.onnx_graph import OnnxGraph
 from wordmote.backends.standalone import add_model
 from wordmote.backends.tflite_graph import TfliteGraph
-from wordmote.bundle import Bundle
-from wordmote.learning.head import Head
+from wordmote.bundle.reader import Bundle
+from wordmote.heads.kernel import Head
 from wordmote.models import read_model
-from wordmote.table import Table, runs
-from wordmote.vocabulary import Vocabulary
+from wordmote.text.vocabulary import Vocabulary
+from wordmote.vectors.table import Table, runs
 
 GRAPHS: dict[str, type[OnnxGraph | TfliteGraph]] = {"onnx": OnnxGraph, "tflite": TfliteGraph}
 

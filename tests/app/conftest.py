@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from wordmote import writer
-from wordmote.manifest import ModelFacts
+from wordmote.bundle import writer
+from wordmote.bundle.manifest import ModelFacts
 from wordmote_app import environment
 
 sys.path.append(str(Path(__file__).parent))  # For driver.py and scripted.py.

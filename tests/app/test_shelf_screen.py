@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from wordmote import writer
+from wordmote.bundle import writer
 
 
 @pytest.fixture

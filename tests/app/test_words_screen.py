@@ -1,7 +1,7 @@
 import pytest
 
 import wordmote
-from wordmote.bundle import PAGE
+from wordmote.bundle.reader import PAGE
 
 
 def test_a_word_shows_its_codes_its_integer_its_neighbours_and_the_bytes_read(user):

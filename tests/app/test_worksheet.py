@@ -5,8 +5,8 @@ import io
 import pytest
 
 import wordmote
-from wordmote.spreadsheet import write_rows
 from wordmote.tables import Question, Reading
+from wordmote.tables.spreadsheet import write_rows
 from wordmote_app.state import folders, sheet
 from wordmote_app.state.judge import Judge
 from wordmote_app.state.lessons import Example, Lessons

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import wordmote
-from wordmote.bundle import shipped
+from wordmote.bundle.reader import shipped
 
 from ..fuzz.forgery import BACKENDS
 

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from wordmote import InputError
-from wordmote.examples import label_set, make_examples, read_examples
+from wordmote.learning.examples import label_set, make_examples, read_examples
 from wordmote.tables import Reading
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*the header is row")

@@ -8,10 +8,12 @@ import numpy as np
 import pytest
 
 import wordmote
-from wordmote import BundleError, InputError, Reason, writer
+from wordmote import BundleError, InputError, Reason
+from wordmote.bundle import writer
 from wordmote.cli import main
-from wordmote.learning import afresh, corrections, letters, off_topic, ridge
+from wordmote.learning import afresh, corrections, off_topic, ridge
 from wordmote.models import product
+from wordmote.text import ngrams
 
 DESK = {
     "door_open": "open the gate|unlock the front door|open the garage|let me in, open the door|"
@@ -267,7 +269,7 @@ def test_grams_are_as_the_format_says():
             counts[(h >> 8) % 128] += 1 if h >> 31 else -1
         return np.sign(counts) * np.sqrt(abs(counts) / max(abs(counts).sum(), 1))
 
-    found = letters.grams(["Café,  NOW", "", "打开 😀"], 128)
+    found = ngrams.grams(["Café,  NOW", "", "打开 😀"], 128)
     assert found == pytest.approx(np.array([*map(reference, ["café , now", "", "打开 😀"])]))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import wordmote
-from wordmote import writer
+from wordmote.bundle import writer
 
 WORDS = [f"w{i:04}" for i in range(1500)]
 

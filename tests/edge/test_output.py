@@ -127,7 +127,7 @@ def test_a_file_that_windows_has_locked_is_named_and_kept(old, monkeypatch):
 def test_on_windows_a_loaded_bundle_holds_no_lock_on_its_file(bundles, tmp_path, monkeypatch):
     """Windows refuses to replace a file that any process has open or mapped."""
     path = shutil.copy(bundles["sum"], tmp_path / "open.mote")
-    monkeypatch.setattr("wordmote.bundle.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr("wordmote.bundle.reader.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
     classifier = wordmote.load(path)
     before = classifier.classify("my order")
     held = [os.path.realpath(link) for link in Path("/proc/self/fd").iterdir()]

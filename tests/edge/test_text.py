@@ -1,6 +1,6 @@
 import pytest
 
-from wordmote import text
+from wordmote.text import rules as text
 
 WORDS = "so good god scary not happy cafe well-made u.s. 10/10 great awesome Paris"
 KNOWN = set(WORDS.split())

@@ -5,9 +5,11 @@ import random
 import numpy as np
 import pytest
 
-from wordmote import index, text, tokens, writer
-from wordmote.bundle import Bundle, shipped
-from wordmote.vocabulary import Vocabulary
+from wordmote.bundle import writer
+from wordmote.bundle.reader import Bundle, shipped
+from wordmote.text import index, tokens
+from wordmote.text import rules as text
+from wordmote.text.vocabulary import Vocabulary
 
 TYPED = """
 good Good GOOD a I z the don't n't 's 'S dont Cannot im e-mail u.s. U.S 3.75 10 zzqx Zzqx

@@ -8,8 +8,9 @@ import sys
 import pytest
 
 import wordmote
-from wordmote import language, lexicon, spelling, writer
-from wordmote.bundle import Bundle, shipped
+from wordmote.bundle import writer
+from wordmote.bundle.reader import Bundle, shipped
+from wordmote.text import language, lexicon, spelling
 from wordmote_export.cli import main
 from wordmote_export.training.words import listable
 
@@ -189,4 +190,4 @@ def test_foreign_words_are_left_out_of_english_vectors_only():
 def test_clean_text_loads_no_lexicon():
     script = "import sys, wordmote; wordmote.load().classify('So good!'); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
-    assert "wordmote.decide" in modules and "wordmote.lexicon" not in modules
+    assert "wordmote.decide" in modules and "wordmote.text.lexicon" not in modules

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import wordmote
-from wordmote import writer
+from wordmote.bundle import writer
 
 WORDS = ["king", "man", "woman", "queen", "red", "wine", "Paris", "well-made", "2"]
 TABLE = np.random.default_rng(0).integers(-300, 301, (len(WORDS), 12))

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import wordmote
-from wordmote import writer
-from wordmote.manifest import ModelFacts
+from wordmote.bundle import writer
+from wordmote.bundle.manifest import ModelFacts
 from wordmote_export.cli import main
 from wordmote_export.evaluation import Confusion, evaluate
 

@@ -1,7 +1,7 @@
 import pytest
 
 from wordmote import InputError
-from wordmote.reading import Reading
+from wordmote.tables.reading import Reading
 from wordmote_export.pairs import read_pairs
 
 FORMS = {

@@ -18,7 +18,7 @@ from ai_edge_litert.interpreter import Interpreter
 from playwright.sync_api import expect, sync_playwright
 
 import wordmote
-from wordmote.bundle import shipped
+from wordmote.bundle.reader import shipped
 from wordmote_export.cli import main
 
 from ..fuzz.forgery import KINDS, MODELS, genuine

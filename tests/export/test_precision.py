@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from wordmote import writer
+from wordmote.bundle import writer
 from wordmote_export import relatedness
 from wordmote_export.cli import main
 from wordmote_export.precision import study

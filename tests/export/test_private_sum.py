@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import wordmote
-from wordmote import writer
+from wordmote.bundle import writer
 
 SCRIPT = Path(__file__).parents[2] / "docs" / "examples" / "private_sum.py"
 example = runpy.run_path(str(SCRIPT))

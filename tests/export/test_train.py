@@ -8,7 +8,7 @@ import pytest
 import torch
 
 import wordmote
-from wordmote.bundle import shipped
+from wordmote.bundle.reader import shipped
 from wordmote.models import Model
 from wordmote_export.cli import main
 from wordmote_export.training import calibration, dataset, network, trainer, words

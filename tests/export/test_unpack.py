@@ -9,7 +9,7 @@ from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter
 
 import wordmote
-from wordmote import writer
+from wordmote.bundle import writer
 from wordmote_export.cli import main
 
 from ..fuzz.forgery import MODELS, genuine, random_model

@@ -4,9 +4,9 @@ import pytest
 from ai_edge_litert.interpreter import Interpreter
 
 import wordmote
-from wordmote.learning import letters
-from wordmote.learning.head import SKETCH, sketch
-from wordmote.sentences import known_share
+from wordmote.encoder import known_share
+from wordmote.heads.kernel import SKETCH, sketch
+from wordmote.text import ngrams
 from wordmote_export.unpacking import standalone_model
 
 TEXTS = ["open the gate", "shut the door", "play some jazz", "put a song on"]
@@ -20,13 +20,13 @@ def test_the_graphs_give_the_taught_logits(corrected, labels):
     text = ["play the zorblax song"]
     tokens, grams = (
         learned.pipeline.tokeniser(text),
-        letters.grams(text, learned.head.facts.buckets),
+        ngrams.grams(text, learned.head.facts.buckets),
     )
     inputs = {
         "rows": learned.pipeline.features(tokens)[0][None],
         "known": known_share(learned.pipeline.tokeniser, text, tokens.counts),
         "grams": grams,
-        "sketch": sketch(grams, letters.grams(["zorblax"], SKETCH)),
+        "sketch": sketch(grams, ngrams.grams(["zorblax"], SKETCH)),
     }
     session = onnxruntime.InferenceSession(standalone_model(learned.bundle, "onnx"))
     runner = Interpreter(model_content=standalone_model(learned.bundle, "tflite"))

@@ -8,9 +8,9 @@ from importlib.util import find_spec
 import numpy as np
 
 import wordmote
-from wordmote import writer
-from wordmote.bundle import CHECKSUMS, MANIFEST_KEY, PAGE
-from wordmote.manifest import ModelFacts
+from wordmote.bundle import writer
+from wordmote.bundle.manifest import ModelFacts
+from wordmote.bundle.reader import CHECKSUMS, MANIFEST_KEY, PAGE
 
 RUNTIMES = {"onnxruntime": "onnx", "ai_edge_litert": "tflite", "tflite_runtime": "tflite"}
 # Neither runtime has a build for every ARM system.

@@ -12,8 +12,9 @@ import numpy as np
 import pytest
 
 import wordmote
-from wordmote import BundleError, limits, writer
-from wordmote.manifest import FORMAT
+from wordmote import BundleError, limits
+from wordmote.bundle import writer
+from wordmote.bundle.manifest import FORMAT
 
 from .forgery import KINDS, TEXTS, answers, genuine, opened, parts, sealed
 

@@ -1,6 +1,6 @@
 import re
 
-from wordmote import text
+from wordmote.text import rules as text
 
 from .mutation import mutated
 

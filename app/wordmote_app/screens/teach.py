@@ -7,8 +7,8 @@ from typing import Any
 
 from kivy.properties import BooleanProperty, NumericProperty, StringProperty
 
-from wordmote.spreadsheet import write_rows
 from wordmote.tables import Question, Reading
+from wordmote.tables.spreadsheet import write_rows
 from wordmote_app.context import Context
 from wordmote_app.host import Document
 from wordmote_app.screens.asking import ChoicePage, NamePage, ask

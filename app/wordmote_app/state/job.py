@@ -4,8 +4,8 @@ from collections.abc import Callable, Generator, Sequence
 from functools import partial
 from typing import BinaryIO
 
-from wordmote.spreadsheet import write_rows
 from wordmote.tables import Question, Reading
+from wordmote.tables.spreadsheet import write_rows
 from wordmote_app.host import Document
 from wordmote_app.state.changing import Changing
 from wordmote_app.state.library import Library

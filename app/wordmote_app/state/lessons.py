@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from wordmote.examples import label_key
+from wordmote.learning.examples import label_key
 
 Labels = tuple[str, ...]
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import wordmote
 from wordmote import BundleError, Classifier, WordmoteError
-from wordmote.bundle import Bundle, shipped
+from wordmote.bundle.reader import Bundle, shipped
 from wordmote_app.host import Document, LocalFile
 from wordmote_app.state.changing import Changing
 from wordmote_app.state.judge import Judge

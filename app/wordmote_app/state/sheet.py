@@ -7,7 +7,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from wordmote import InputError, LimitError, examples, tables
+from wordmote import InputError, LimitError, tables
+from wordmote.learning import examples
 from wordmote.tables import Choice, Fault, Question, Reading
 from wordmote_app.state.lessons import Example, Lessons, spelling
 from wordmote_app.state.training import OUT_OF_SCOPE

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from sequences import Sequences
 from torch import Tensor
 
-from wordmote.sentences import CUES
+from wordmote.encoder import CUES
 from wordmote_export.training.words import chunk_tokens
 
 from . import teacher

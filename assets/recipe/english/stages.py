@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from overlap import Sieve
 from variation import Variation
 
-from wordmote import writer
-from wordmote.manifest import ModelFacts
+from wordmote.bundle import writer
+from wordmote.bundle.manifest import ModelFacts
 from wordmote_export.codes import learn_codes
 from wordmote_export.training.network import CodedTable, LearnedTable
 

@@ -6,7 +6,7 @@ from sequences import Batch, fit, layers_and_words, with_unknowns
 from torch import Tensor, nn
 from torch.nn import functional
 
-from wordmote.sentences import CUES
+from wordmote.encoder import CUES
 from wordmote_export.training.network import CodedTable, LearnedTable, Lstm, Pool
 
 from .lessons import MEANINGS, Lessons

@@ -2,8 +2,7 @@
 
 from collections import Counter
 
-from wordmote import lexicon
-from wordmote import text as rules
+from wordmote.text import lexicon, rules
 from wordmote_export.training.words import chunk_tokens
 
 CANDIDATES, KEPT = 60_000, 42_500

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from overlap import Sieve
 from variation import Variation
 
-from wordmote.bundle import shipped
+from wordmote.bundle.reader import shipped
 from wordmote_export.codes import learn_codes
 from wordmote_export.training import calibration
 from wordmote_export.training.fitting import logits

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from ..manifest import ModelFacts
+from ..bundle.manifest import ModelFacts
 from ..models import Model
 from .graph import Graph, Value
 
 if TYPE_CHECKING:
-    from ..learning.head import Head
+    from ..heads.kernel import Head
 
 
 def add_model(

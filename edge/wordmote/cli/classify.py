@@ -12,12 +12,12 @@ from .. import shell
 from ..backends import NAMES
 from ..classifier import Classifier, load
 from ..errors import InputError
-from ..reading import Reading, add_flags
-from ..view import View
+from ..tables.reading import Reading, add_flags
+from ..tables.view import View
 
 if TYPE_CHECKING:
-    from ..results import Run
     from ..tables import Table
+    from ..tables.results import Run
 
 EXAMPLE = """example:
   wordmote classify "slow, but worth it" --explain
@@ -73,7 +73,8 @@ def run(args: argparse.Namespace) -> None:
 def _answer_file(
     classifier: Classifier, view: View, reading: Reading, args: argparse.Namespace
 ) -> None:
-    from .. import output, results, tables
+    from .. import output, tables
+    from ..tables import results
 
     path = "-" if args.file is None else args.file
     target = None if args.output == "-" else args.output

@@ -5,8 +5,8 @@ import os
 from typing import Any
 
 from .. import shell
-from ..bundle import shipped
-from ..reading import Reading, add_flags
+from ..bundle.reader import shipped
+from ..tables.reading import Reading, add_flags
 
 EXAMPLE = """example:
   wordmote learn tickets.csv -o tickets.mote
@@ -44,10 +44,10 @@ def add_parser(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from ..classifier import load
-    from ..examples import read_examples
+    from ..encoder import ENGLISH
+    from ..learning.examples import read_examples
     from ..learning.teach import learn_examples
     from ..output import check_output
-    from ..sentences import ENGLISH
 
     start = None
     if args.start is not None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .. import shell
-from ..reading import Reading, add_flags
+from ..tables.reading import Reading, add_flags
 
 EXAMPLE = """example:
   wordmote search "parcel never came" --file tickets.csv --column body --top 5"""
@@ -31,7 +31,7 @@ def add_parser(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from .. import tables
-    from ..searching import best_matches
+    from ..search import best_matches
 
     wanted = tables.text_column(args.column)
     with tables.open_table(args.file, [wanted], Reading.from_args(args)) as table:

@@ -7,8 +7,8 @@ from typing import Any
 
 from .. import shell
 from ..errors import InputError
-from ..fixed import Vector
-from ..vectors import Vectors, load_vectors
+from ..vectors.fixed import Vector
+from ..vectors.words import Vectors, load_vectors
 
 
 def add_parsers(subparsers: Any) -> None:

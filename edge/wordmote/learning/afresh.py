@@ -8,12 +8,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..manifest import TaughtFacts
+from ..bundle.manifest import TaughtFacts
+from ..encoder import CUES, unit
+from ..heads.kernel import SKETCH, Head
 from ..models.encoder import Floats, Indices
 from ..pipeline import Pipeline
-from ..sentences import CUES, unit
-from . import calibration, letters, ridge
-from .head import SKETCH, Head
+from ..text import ngrams
+from . import calibration, ridge
 from .lesson import Lesson, as_text
 from .off_topic import KEPT, decoys, everyday, near_misses, requests
 from .rows import ANCHORS, MOST_EXACT, NEVER, Taught, added, as_stored, kernel_of, see_all, spread
@@ -111,7 +112,7 @@ def _undeceived(pipeline: Pipeline, head: Head, texts: list[str]) -> Head:
 
 
 def _says_something(name: str) -> bool:
-    return sum(map(str.isalpha, name)) > 1 and letters.masked(name) == name
+    return sum(map(str.isalpha, name)) > 1 and ngrams.masked(name) == name
 
 
 def _topicality(points: Floats, targets: Floats, foreign: bool) -> float:
@@ -149,7 +150,7 @@ def _ridge(mixture: float) -> float:
 def _mixture(head: Head, texts: list[str], points: Floats, targets: Floats) -> float:
     """How much spelling should count beside meaning, by a trial on some of the rows."""
     trial = spread(targets, TRIAL_ROWS)
-    grams = letters.grams([texts[i] for i in trial.tolist()], head.facts.buckets)
+    grams = ngrams.grams([texts[i] for i in trial.tolist()], head.facts.buckets)
     kernel, overlap = kernel_of(head, points[trial]), ridge.times_transposed(grams, grams)
     losses = []
     for mixture in MIXTURES:
@@ -168,7 +169,7 @@ def _solve(
     weight = np.float32(mixture**0.5)
 
     def grams(rows: Indices) -> Floats:
-        found = letters.grams([texts[i] for i in rows.tolist()], head.facts.buckets)
+        found = ngrams.grams([texts[i] for i in rows.tolist()], head.facts.buckets)
         return np.multiply(found, weight, out=found)
 
     if len(texts) <= MOST_EXACT:

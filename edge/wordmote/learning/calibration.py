@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ..heads.kernel import flattened
 from ..models.encoder import Floats
 from ..models.product import products
-from .head import flattened
 
 MOST_ROWS = 3000  # more would change nothing
 # The floor turns away no more than this share of the rows that are answered right, is at most this

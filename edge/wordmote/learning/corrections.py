@@ -10,12 +10,12 @@ from dataclasses import replace
 import numpy as np
 
 from .. import limits
+from ..bundle.manifest import MOST_ANCHORS, TaughtFacts
 from ..classifier import Classifier
-from ..manifest import MOST_ANCHORS, TaughtFacts
+from ..encoder import CUES, unit
+from ..heads.kernel import SKETCH, Head
 from ..models.encoder import Floats
-from ..sentences import CUES, unit
 from . import ridge
-from .head import SKETCH, Head
 from .lesson import Lesson
 from .off_topic import everyday
 from .rows import NEVER, Taught, added, as_stored, see_all

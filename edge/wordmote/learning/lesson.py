@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import limits
-from ..examples import Examples, label_key, label_set
 from ..models.encoder import Floats
-from . import letters
+from ..text import ngrams
+from .examples import Examples, label_key, label_set
 
 
 class Lesson(NamedTuple):
@@ -44,7 +44,7 @@ def prepare(
     groups, texts = defaultdict[str, list[int]](list), []
     for i, text in enumerate(examples.texts):
         limits.check(f"characters in {examples.places[i]}", len(text), limits.TEXT_CHARACTERS)
-        group = groups[letters.plain(text := letters.masked(text))]
+        group = groups[ngrams.plain(text := ngrams.masked(text))]
         texts += [] if group else [text]
         group.append(i)
     targets, given = (

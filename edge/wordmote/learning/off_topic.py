@@ -8,8 +8,8 @@ from functools import cache
 
 import numpy as np
 
-from .. import lexicon
 from ..models.encoder import Floats, Indices
+from ..text import lexicon
 from .ridge import times_transposed
 
 _PARTICLE_OR_NUMBER = re.compile(r"\b(?:(on|off|up|down|in|out|over|back|away)|\d{1,3})\b")

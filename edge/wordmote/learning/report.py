@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..examples import Examples, Place
 from ..models.encoder import Floats
+from .examples import Examples, Place
 from .lesson import Lesson
 
 FEWEST_ROWS = 10  # for an accuracy that means anything

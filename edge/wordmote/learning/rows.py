@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batches import batches
+from ..encoder import unit
+from ..heads import packing
+from ..heads.kernel import STEPS, Head, Seen, see
 from ..models.encoder import Floats, Indices
 from ..pipeline import Pipeline
-from ..sentences import unit
-from . import packing, ridge
-from .head import STEPS, Head, Seen, see
+from ..text.batches import batches
+from . import ridge
 
 MOST_EXACT = 2400  # rows: an exact solve is cubic
 ANCHORS = 1536  # that stand for more rows than that

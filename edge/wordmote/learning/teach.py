@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
-from .. import language
-from ..bundle import Bundle, StrPath, shipped
+from ..bundle.reader import Bundle, StrPath, shipped
+from ..bundle.writer import Parts, serialise
 from ..classifier import Classifier, load
-from ..examples import Examples, label_key, make_examples
+from ..encoder import ENGLISH
 from ..pipeline import Pipeline
-from ..sentences import ENGLISH
-from ..tokens import Tokeniser
-from ..writer import Parts, serialise
+from ..text import language
+from ..text.tokens import Tokeniser
 from . import afresh, corrections
+from .examples import Examples, label_key, make_examples
 from .lesson import prepare
 from .report import Report, report
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import limits
-from ..bundle import Bundle
+from ..bundle.reader import Bundle
 from .encoder import WORKING_SIZE, Encoder, Layer
 from .product import products
 

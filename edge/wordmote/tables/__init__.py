@@ -10,11 +10,11 @@ from itertools import chain
 from pathlib import Path
 
 from ..errors import InputError
-from ..reading import Choice, Question, Reading
 from ..shell import standard_input
 from . import delimited, header, lines, records
 from .faults import Batch, Fault, take_faults
 from .header import label_column, text_column
+from .reading import Choice, Question, Reading
 from .source import Column, Layout, Row, Source, chunks, filled, preview
 
 __all__ = ["Choice", "Column", "Fault", "Question", "Reading", "Row", "Table", "open_table"]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from ..errors import InputError, LimitError
-from ..reading import Choice, Question
+from .reading import Choice, Question
 from .source import Column, Layout, Row, Source, filled, preview
 
 COLUMNS = 16_384

@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import chain
 
 from ..errors import InputError
-from ..reading import Choice, Question
 from .faults import Fault
+from .reading import Choice, Question
 from .records import JSON_CHARACTERS
 from .source import ROW_CHARACTERS, Source, preview
 

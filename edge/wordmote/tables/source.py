@@ -6,7 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from ..reading import Reading
+from .reading import Reading
 
 T = TypeVar("T")
 Row = list[str]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import wordmote
 from wordmote import output, shell
 from wordmote.backends import NAMES
-from wordmote.reading import Reading, add_flags
+from wordmote.tables.reading import Reading, add_flags
 
 if TYPE_CHECKING:
     from wordmote_export.evaluation import Evaluation
@@ -40,7 +40,7 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from wordmote.examples import read_examples
+    from wordmote.learning.examples import read_examples
     from wordmote_export.evaluation import evaluate
 
     if args.html:

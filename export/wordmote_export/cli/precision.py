@@ -6,7 +6,7 @@ from typing import Any
 
 from wordmote import InputError, shell
 from wordmote.output import PAGES, check_output
-from wordmote.reading import Reading, add_flags
+from wordmote.tables.reading import Reading, add_flags
 from wordmote_export.cli.vectors import add_source
 
 EXAMPLE = """example:

@@ -6,9 +6,9 @@ from typing import Any
 
 import wordmote
 from wordmote import limits, output, shell
-from wordmote.bundle import shipped
-from wordmote.reading import Reading, add_flags
+from wordmote.bundle.reader import shipped
 from wordmote.tables import open_table, text_column
+from wordmote.tables.reading import Reading, add_flags
 from wordmote_export.cli.arguments import code_shape, seed
 from wordmote_export.training.options import KINDS, Options
 
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> None:
     vectors = local_file(args.vectors) if args.vectors else shipped("glove.mote")
     inputs = [*args.data, args.dev, vectors, args.same_words]
     output.check_output(args.output, inputs, size=args.max_size)
-    from wordmote.examples import read_examples
+    from wordmote.learning.examples import read_examples
     from wordmote_export.training.trainer import train
 
     reading = Reading.from_args(args)

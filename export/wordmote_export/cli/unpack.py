@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from wordmote import InputError, shell
-from wordmote.bundle import Bundle
+from wordmote.bundle.reader import Bundle
 from wordmote.output import check_output, replacing
 
 OUTPUTS = {

@@ -65,7 +65,7 @@ def add_source(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from wordmote import writer
+    from wordmote.bundle import writer
     from wordmote_export import compress, rounding
     from wordmote_export.sources import read_vectors
     from wordmote_export.sources.download import local_file

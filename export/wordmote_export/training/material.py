@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordmote import InputError
-from wordmote.examples import Examples, label_key
+from wordmote.learning.examples import Examples, label_key
 
 from .dataset import OUT_OF_SCOPE, Dataset, Indices, clipped, held_out
 from .words import UNKNOWN, Words, chunk_tokens

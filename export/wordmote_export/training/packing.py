@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordmote import InputError, writer
-from wordmote.manifest import ModelFacts
+from wordmote import InputError
+from wordmote.bundle import writer
+from wordmote.bundle.manifest import ModelFacts
 
 from .network import Model
 from .words import UNKNOWN, Words

@@ -5,7 +5,8 @@ from math import ceil
 
 import numpy as np
 
-from wordmote import InputError, writer
+from wordmote import InputError
+from wordmote.bundle import writer
 from wordmote_export.codes.shape import check_shape
 
 from .network import Model

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from wordmote import Classifier
-from wordmote.examples import Examples
+from wordmote.learning.examples import Examples
 from wordmote.learning.off_topic import decoys, everyday, requests
 
 from .dataset import OUT_OF_SCOPE, Dataset, Indices, clipped

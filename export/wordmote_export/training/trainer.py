@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from wordmote import Classifier, language
-from wordmote.bundle import Bundle, StrPath, shipped
-from wordmote.examples import Examples, label_set
+from wordmote import Classifier
+from wordmote.bundle.reader import Bundle, StrPath, shipped
+from wordmote.learning.examples import Examples, label_set
 from wordmote.learning.report import Report as LearnReport
 from wordmote.learning.teach import Learned, learn_examples
 from wordmote.output import replacing
+from wordmote.text import language
 from wordmote_export.codes import learn_codes
 from wordmote_export.evaluation import Evaluation, evaluate
 from wordmote_export.sources import read_vectors

@@ -12,12 +12,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from wordmote import language, lexicon, load_vectors
-from wordmote import text as rules
-from wordmote.bundle import shipped
-from wordmote.cache import Cache
-from wordmote.sentences import ENGLISH
-from wordmote.vocabulary import short_hash
+from wordmote import load_vectors
+from wordmote.arrays import Cache
+from wordmote.bundle.reader import shipped
+from wordmote.encoder import ENGLISH
+from wordmote.text import language, lexicon, rules
+from wordmote.text.vocabulary import short_hash
 
 UNKNOWN = 0  # the table row of every unknown token
 COMMON_ROWS = 3  # a listed word moves from its pretrained place only if this many rows have it

@@ -5,9 +5,9 @@ from collections.abc import Hashable, Sequence
 from itertools import compress
 from operator import itemgetter
 
+from ..arrays import Cache
 from . import lexicon, spelling
-from .cache import Cache
-from .text import is_latin
+from .rules import is_latin
 
 # In nats. No one word settles it, since English quotes other languages and they quote English.
 ENOUGH = 4.1

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .crt import Basis
-from .errors import InputError
+from ..crt import Basis
+from ..errors import InputError
 
 ROOM = 32  # when a value moves to wider moduli, it leaves room for this many of its size
 

@@ -5,12 +5,12 @@ from typing import TypeVar
 
 import numpy as np
 
+from .encoder import encode, english, known_share
 from .errors import InputError
-from .learning import letters
-from .learning.head import TEXTS_AT_ONCE
+from .heads.kernel import TEXTS_AT_ONCE
 from .models.encoder import Floats
 from .models.product import products
-from .sentences import encode, english, known_share
+from .text import ngrams
 
 MEANING = 0.8  # its share of a score, if the encoder knows every word of the query
 BUCKETS = 4096
@@ -27,7 +27,7 @@ class Queries:
         share = MEANING * known_share(tokeniser, queries, tokeniser(queries).counts)
         share *= meanings.any(1, keepdims=True)
         self._meanings = np.ascontiguousarray((meanings * share).T)
-        self._spellings = np.ascontiguousarray((letters.grams(queries, BUCKETS) * (1 - share)).T)
+        self._spellings = np.ascontiguousarray((ngrams.grams(queries, BUCKETS) * (1 - share)).T)
 
     def scores(self, texts: list[str]) -> Floats:
         """[texts, queries], each at most 1."""
@@ -35,7 +35,7 @@ class Queries:
         found = dot(encode(texts), self._meanings)
         for at in range(0, len(texts), TEXTS_AT_ONCE):
             part = slice(at, at + TEXTS_AT_ONCE)
-            found[part] += dot(letters.grams(texts[part], BUCKETS), self._spellings)
+            found[part] += dot(ngrams.grams(texts[part], BUCKETS), self._spellings)
         return found
 
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .cache import RowCache
+from ..arrays import RowCache
+from ..text.tokens import Tokens
 from .table import Table
-from .tokens import Tokens
 
 if TYPE_CHECKING:
-    from .crt import Values
-    from .models.encoder import Floats, Indices
-    from .tokens import Rows
+    from ..crt import Values
+    from ..models.encoder import Floats, Indices
+    from ..text.tokens import Rows
 
 
 class EachWord:

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from . import text as rules
-from .cache import Cache
+from ..arrays import Cache
+from . import rules
 from .vocabulary import Vocabulary
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ import argparse
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from . import shell
-from .errors import InputError
+from .. import shell
+from ..errors import InputError
 
 LISTED = 12
 

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..errors import BundleError
 from . import manifest
-from .errors import BundleError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

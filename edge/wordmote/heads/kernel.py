@@ -15,20 +15,21 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from .. import limits
-from ..bundle import Bundle
-from ..manifest import TaughtFacts
+from ..bundle.manifest import TaughtFacts
+from ..bundle.reader import Bundle
+from ..encoder import known_share, unit
 from ..models import Model
 from ..models.encoder import Floats, means
 from ..models.product import products
 from ..pipeline import Pipeline
-from ..sentences import known_share, unit
-from . import letters, packing
+from ..text import ngrams
+from . import packing
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from ..backends.graph import Graph, Value
-    from ..writer import Tensors
+    from ..bundle.writer import Tensors
 
 SKETCH = 128  # numbers of a point that stand for its spelling
 TEXTS_AT_ONCE = 256
@@ -55,7 +56,7 @@ def see(pipeline: Pipeline, batch: list[str], is_classifier: bool) -> Seen:
     lacked = np.zeros((len(batch), SKETCH), np.float32)
     if some := np.flatnonzero(known < 1).tolist():
         words = [" ".join(pipeline.tokeniser.unknown(batch[i])) for i in some]
-        lacked[some] = letters.grams(words, SKETCH)
+        lacked[some] = ngrams.grams(words, SKETCH)
     if not is_classifier:
         return Seen(tokens.counts, known, lacked, outputs, outputs)
     rows, lengths = pipeline.features(tokens)
@@ -127,7 +128,7 @@ class Head:
 
     def run(self, pipeline: Pipeline, batch: list[str]) -> tuple[NDArray[Any], ...]:
         """Each text's counts of words, its logits, and whether it is like a taught text."""
-        texts = [letters.masked(t) if len(t) <= limits.TEXT_CHARACTERS else "" for t in batch]
+        texts = [ngrams.masked(t) if len(t) <= limits.TEXT_CHARACTERS else "" for t in batch]
         seen = see(pipeline, texts, bool(self.facts.base))
         _, scores, nearest = self.scores(texts, seen)
         familiar = (nearest >= self.facts.familiar) & [bool(text.strip()) for text in texts]
@@ -138,7 +139,7 @@ class Head:
         dot, found = products()[0], []
         for at in range(0, len(texts), TEXTS_AT_ONCE):
             part = slice(at, at + TEXTS_AT_ONCE)
-            grams = letters.grams(texts[part], self.facts.buckets)
+            grams = ngrams.grams(texts[part], self.facts.buckets)
             points = self._points(
                 seen.features[part], seen.known[part], sketch(grams, seen.lacked[part])
             )

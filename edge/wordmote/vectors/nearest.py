@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .errors import InputError
+from ..errors import InputError
 from .table import Table, runs, sum_codewords
 
 Floats = NDArray[np.float64]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .errors import InputError
+from ..errors import InputError
 
 BATCH_TEXTS = 2048
 BATCH_CHARACTERS = 120_000

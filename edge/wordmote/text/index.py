@@ -7,7 +7,7 @@ A plain word is ASCII letters that the vocabulary has, bare or before one stop. 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import text as rules
+from . import rules
 from .tokens import KNOWN, RECORD, ROW, Tokeniser
 
 Indices = NDArray[np.intp]

@@ -12,18 +12,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import limits
-from .backends.graph import in_8_bits
-from .backends.onnx_graph import OnnxGraph
-from .backends.standalone import add_model
-from .bundle import CHECKSUMS, DTYPES, LARGEST_HEADER, MANIFEST_KEY, PAGE, Bundle, StrPath
-from .crt import Basis
-from .errors import InputError
+from .. import limits
+from ..backends.graph import in_8_bits
+from ..backends.onnx_graph import OnnxGraph
+from ..backends.standalone import add_model
+from ..crt import Basis
+from ..errors import InputError
+from ..models import Model, scale_shape
+from ..output import replacing
+from ..text.vocabulary import BLOCK
+from ..vectors.table import runs, sum_codewords
 from .manifest import FORMAT, Manifest, ModelFacts, TableFacts, VocabularyFacts
-from .models import Model, scale_shape
-from .output import replacing
-from .table import runs, sum_codewords
-from .vocabulary import BLOCK
+from .reader import CHECKSUMS, DTYPES, LARGEST_HEADER, MANIFEST_KEY, PAGE, Bundle, StrPath
 
 TIERS_AN_OCTAVE = 4
 Floats = NDArray[np.floating[Any]]

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from . import limits
+from .. import limits
 
 FORMAT = 2  # a key that an earlier format lacks has a default, under which that format reads right
 TOKENISER = 1

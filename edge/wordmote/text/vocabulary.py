@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from . import limits
-from .bundle import Bundle
-from .cache import Cache
+from .. import limits
+from ..arrays import Cache
+from ..bundle.reader import Bundle
 
 BLOCK = 128
 

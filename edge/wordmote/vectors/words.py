@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import limits
-from . import text as rules
-from .bundle import Bundle, StrPath, shipped
-from .cache import Cache
-from .crt import joined
-from .errors import InputError
+from .. import limits
+from ..arrays import Cache
+from ..bundle.reader import Bundle, StrPath, shipped
+from ..crt import joined
+from ..errors import InputError
+from ..text import rules
+from ..text.tokens import Tokeniser
+from ..text.vocabulary import Vocabulary
 from .fixed import ROOM, Space, Vector, shared_space
 from .table import Table, runs
-from .tokens import Tokeniser
-from .vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from .nearest import Scanner

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .batches import batches
-from .bundle import Bundle, shipped
+from .bundle.reader import Bundle, shipped
 from .models.encoder import Floats
 from .pipeline import Pipeline
-from .tokens import EXCUSED, KNOWN, UNKNOWN, Tokeniser
+from .text.batches import batches
+from .text.tokens import EXCUSED, KNOWN, UNKNOWN, Tokeniser
 
 ENGLISH = "english.mote"
 CUES = 2  # its last dimensions say whether a text is negated, and whether it is for or against

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import shell
-from .classifier import Classifier
-from .prediction import Answers, Prediction
+from .. import shell
+from ..classifier import Classifier
+from ..prediction import Answers, Prediction
 
 ADDED_COLUMNS = ("prediction", "confidence", "reason")
 JSON_PLACES = 6

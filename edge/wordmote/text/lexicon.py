@@ -10,7 +10,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from .bundle import shipped
+from ..bundle.reader import shipped
 
 BUCKETS, SLOTS = 2**14, 4  # a slot has 12 bits of a word's hash, and then its level in 4 bits
 LEVELS = 16

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, islice
 from typing import BinaryIO
 
-from .errors import LimitError
+from ..errors import LimitError
 
 Columns = Sequence[Sequence[str]]
 

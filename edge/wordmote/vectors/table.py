@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .bundle import Bundle
-from .cache import RowCache
-from .crt import RADIX, Basis
+from ..arrays import RowCache
+from ..bundle.reader import Bundle
+from ..crt import RADIX, Basis
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from .crt import Limbs, Values
+    from ..crt import Limbs, Values
 
     Rows = NDArray[np.intp]
 

@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
-from ..bundle import Bundle
+from ..bundle.reader import Bundle
 from ..models.encoder import Floats
 
 LARGEST = 32_000

@@ -4,10 +4,10 @@ import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO, NamedTuple
 
-from .classifier import Classifier
-from .prediction import Answers
+from ..classifier import Classifier
+from ..prediction import Answers
+from . import Fault, Row, Table
 from .spreadsheet import header, write_columns
-from .tables import Fault, Row, Table
 from .view import View
 
 # By the output's extension.

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from . import limits, tables
-from .errors import InputError
-from .reading import Reading
+from .. import limits, tables
+from ..errors import InputError
+from ..tables.reading import Reading
 
 ROWS = 5_000_000
 CHARACTERS = 1_000_000_000

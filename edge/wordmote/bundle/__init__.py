@@ -1,0 +1,1 @@
+"""The .mote file: its container, its manifest and its writer."""

@@ -1,0 +1,1 @@
+"""What answers on top of an encoder."""

@@ -1,0 +1,1 @@
+"""From users' text to rows of a bundle's vocabulary."""

@@ -1,0 +1,1 @@
+"""Word vectors as Chinese-Remainder integers, and their arithmetic."""
