@@ -13,6 +13,8 @@ import numpy as np
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+Floats = np.ndarray[Any, np.dtype[np.float32]]
+Indices = np.ndarray[Any, np.dtype[np.intp]]
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 LONGEST_KEY = 48
@@ -85,3 +87,12 @@ class RowCache:
             self._store = store
         self._store[start:stop], self._used = rows, stop
         self._slots[missing] = np.arange(start, stop, dtype=np.intp)
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return 1 / (1 + np.exp(-logits.clip(-80, 80)))  # float32 overflows a little further out
+
+
+def softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(-1, keepdims=True))
+    return odds / odds.sum(-1, keepdims=True)

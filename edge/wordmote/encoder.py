@@ -1,42 +1,105 @@
-"""The shipped sentence encoder: texts as vectors."""
+"""From texts to what a bundle's model makes of them: pooled, or a state for each token."""
+
+from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from . import limits
+from .backends import open_backend
 from .bundle.reader import Bundle, shipped
-from .models.encoder import Floats
-from .pipeline import Pipeline
+from .models import read_model
 from .text.batches import batches
-from .text.tokens import EXCUSED, KNOWN, UNKNOWN, Tokeniser
+from .text.tokens import EXCUSED, KNOWN, UNKNOWN, Tokeniser, Tokens
+from .text.vocabulary import Vocabulary
+from .vectors.features import EachWord, MeanOfWords
+from .vectors.table import Table
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from .arrays import Floats
 
 ENGLISH = "english.mote"
 CUES = 2  # its last dimensions say whether a text is negated, and whether it is for or against
 
 
+class States(NamedTuple):
+    """A batch's tokens end to end: text i has `tokens.lengths[i]` from `tokens.starts[i]` on."""
+
+    tokens: Tokens
+    features: Floats  # [texts, features] and
+    outputs: Floats  # [texts, outputs], as `Encoder.run` gives them
+    spans: NDArray[np.int32]  # [tokens, 2]: where in its text each token's word starts and ends
+    vectors: Floats  # [tokens, dimensions]: each token's word vector
+    states: Floats  # [tokens, 2 * units]: the LSTM's forward and backward state at each token
+
+
+class Encoder:
+    """The stages that every model shares: texts, tokens, rows, integers, features, outputs."""
+
+    def __init__(self, bundle: Bundle, backend: str = "auto") -> None:
+        self.bundle, self.model = bundle, read_model(bundle)
+        config = bundle.manifest.model
+        assert config
+        self.tokeniser = Tokeniser(Vocabulary(bundle), config.language != "other")
+        self.features = (EachWord if self.model.encoder.reads_order else MeanOfWords)(Table(bundle))
+        self.backend = open_backend(self.model, backend)
+        # The last outputs of a sentence encoder are cues, such as negation. This has their columns.
+        names = getattr(config, "cues", ("negation", "opinion"))
+        self.cues = {name: i for i, name in enumerate(names, self.model.outputs - len(names))}
+        self.meaning = slice(0, self.model.outputs - len(names))  # the other columns
+
+    def run(self, texts: list[str]) -> tuple[Tokens, Floats, Floats]:
+        """One batch's tokens, and for each text the pooled features and the model's outputs.
+
+        A text past the limit, which comes alone, is read as empty.
+        """
+        tokens = self.tokeniser(_within_limit(texts))
+        return tokens, *self.backend.run(*self.features(tokens))
+
+    def states(self, texts: list[str]) -> States:
+        """All that `run` gives and, from the same pass, each token's state. It needs an LSTM."""
+        tokens, spans = self.tokeniser.with_spans(_within_limit(texts))
+        vectors = self.features(tokens)[0]
+        features, states = self.model.encoder.states(vectors, tokens.lengths)
+        return States(tokens, *self.model.run(features, None), spans, vectors, states)
+
+    def encode(self, texts: Iterable[Any]) -> Floats:
+        """The outputs at length 1, or 0 for a text that is missing or mostly of unknown words."""
+        found = [np.zeros((0, self.model.outputs), np.float32)]
+        for batch in batches(texts):
+            tokens, _, outputs = self.run(batch)
+            known = _known(self.tokeniser, batch, tokens.counts)
+            is_read = known >= np.maximum(tokens.counts[:, UNKNOWN], 1)
+            found.append(unit(outputs) * is_read[:, None])
+        return np.concatenate(found)
+
+
 @cache
-def english() -> Pipeline:
-    return Pipeline(Bundle(shipped(ENGLISH)))
+def english() -> Encoder:
+    """The shipped sentence encoder."""
+    return Encoder(Bundle(shipped(ENGLISH)))
 
 
 def encode(texts: Iterable[Any]) -> Floats:
     """[texts, dimensions], each of length 1, or 0 if it is missing or mostly of unknown words."""
-    pipeline = english()
-    found = [np.zeros((0, pipeline.model.outputs), np.float32)]
-    for batch in batches(texts):
-        tokens, _, outputs = pipeline.run(batch)
-        known = _known(pipeline.tokeniser, batch, tokens.counts)
-        found.append(unit(outputs) * (known >= np.maximum(tokens.counts[:, UNKNOWN], 1))[:, None])
-    return np.concatenate(found)
+    return english().encode(texts)
 
 
 def known_share(tokeniser: Tokeniser, texts: list[str], counts: NDArray[np.int32]) -> Floats:
     """[texts, 1]: the share of each text's words that the bundle knows, or can repair."""
     words = np.maximum(counts[:, KNOWN] + counts[:, UNKNOWN] + counts[:, EXCUSED], 1)
     return (_known(tokeniser, texts, counts) / words).astype(np.float32)[:, None]
+
+
+def unit(rows: Floats) -> Floats:
+    """Each row at length 1, unless it is 0."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
+    return rows / np.maximum(lengths, np.float32(1e-12))[:, None]
 
 
 def _known(tokeniser: Tokeniser, texts: list[str], counts: NDArray[np.int32]) -> NDArray[np.int32]:
@@ -46,7 +109,5 @@ def _known(tokeniser: Tokeniser, texts: list[str], counts: NDArray[np.int32]) ->
     return known
 
 
-def unit(rows: Floats) -> Floats:
-    """Each row at length 1, unless it is 0."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
-    return rows / np.maximum(lengths, np.float32(1e-12))[:, None]
+def _within_limit(texts: list[str]) -> list[str]:
+    return [""] if len(texts[0]) > limits.TEXT_CHARACTERS else texts

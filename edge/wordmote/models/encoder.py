@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..arrays import Floats as Floats
+from ..arrays import Indices as Indices
+
 if TYPE_CHECKING:
     from ..backends.graph import Graph, Value
-
-Floats = np.ndarray[Any, np.dtype[np.float32]]
-Indices = np.ndarray[Any, np.dtype[np.intp]]
 
 FEATURES = 16384  # of any layer's output
 # Numbers in the largest working array: few enough to stay in cache, however long the input.
@@ -62,6 +62,10 @@ class Encoder(Layer):
     def run(self, rows: Floats, lengths: Indices) -> Floats:
         """`rows` holds the texts' rows end to end, and no text is empty."""
         raise NotImplementedError
+
+    def states(self, rows: Floats, lengths: Indices) -> tuple[Floats, Floats]:
+        """What `run` gives, and the state at each token."""
+        raise NotImplementedError(f"A {self.kind} model has no state for each token.")
 
     def graph(self, graph: Graph, rows: Value) -> Value:
         """`rows` is [texts, tokens, dimensions]. By default, the method named as the runtime."""

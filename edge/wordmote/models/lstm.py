@@ -29,7 +29,11 @@ class Lstm(Encoder):
         self._words = bool(spec.get("words"))
         self.outputs = 4 * size + self._words * self.inputs
 
-    def run(self, rows: Floats, lengths: Indices) -> Floats:
+    def states(self, rows: Floats, lengths: Indices) -> tuple[Floats, Floats]:
+        states = np.empty((len(rows), 2, self._size), np.float32)
+        return self.run(rows, lengths, states), states.reshape(len(rows), -1)
+
+    def run(self, rows: Floats, lengths: Indices, states: Floats | None = None) -> Floats:
         """Both directions and every text in one step, pooling as it goes.
 
         No step's output need be kept: a text of any length is read exactly, in constant memory.
@@ -39,7 +43,7 @@ class Lstm(Encoder):
         texts = max(1, WORKING_SIZE // max(8 * self._size, 2 * self.inputs))
         for first in range(0, len(order), texts):
             group = order[first : first + texts]
-            pooled[group, : 4 * self._size] = self._read(rows, ends[group], lengths[group])
+            pooled[group, : 4 * self._size] = self._read(rows, ends[group], lengths[group], states)
         if self._words:
             pooled[:, 4 * self._size :] = means(rows, lengths)
         return pooled
@@ -111,7 +115,7 @@ class Lstm(Encoder):
         gates[:3] *= 0.5  # sigmoid(x) = tanh(x / 2) / 2 + 1 / 2, so one tanh does all gates
         return gates
 
-    def _read(self, rows: Floats, ends: Indices, lengths: Indices) -> Floats:
+    def _read(self, rows: Floats, ends: Indices, lengths: Indices, states: Floats | None) -> Floats:
         """Texts come longest first, so those still being read are always the first few."""
         count, size, inputs = len(lengths), self._size, self.inputs
         matmul, weight, half = products()[1], self._gates, np.array(0.5, np.float32)
@@ -136,7 +140,6 @@ class Lstm(Encoder):
             sigmoids, (admit, keep, show, new) = gates[:3], gates
             for _ in range(done, length):
                 row[...] = rows.take(at, 0)
-                at += onward
                 matmul(state, weight, gates)
                 np.tanh(gates, gates)
                 sigmoids *= half
@@ -149,6 +152,9 @@ class Lstm(Encoder):
                 hidden[...] = new
                 np.maximum(peak, new, out=peak)
                 total += new
+                if states is not None:
+                    states[at, [[0], [1]]] = new
+                at += onward
             done = length
             ended = slice(int(np.count_nonzero(lengths > length)), active)
             pooled[ended, 0] = peak[:, ended].transpose(1, 0, 2)

@@ -73,6 +73,10 @@ def words(text: str, known: Known) -> Iterator[Word]:
             yield piece.start(), piece.end(), found
 
 
+def spans(text: str) -> list[tuple[str, tuple[int, int]]]:
+    return [(piece[0], piece.span()) for piece in _compiled(_PIECE).finditer(_mended(text))]
+
+
 def is_plain(chunk: str) -> bool:
     """Whether a chunk is one token, its lower case, in any vocabulary that has that word."""
     return chunk.isalpha() and chunk.isascii() and chunk.lower() not in RUN_TOGETHER

@@ -90,6 +90,15 @@ class Tokeniser:
         counts = np.add.reduceat(records, starts, 0, np.int32)
         return Tokens(records[:, ROW], starts, lengths, counts)
 
+    def with_spans(self, texts: list[str]) -> tuple[Tokens, NDArray[np.int32]]:
+        """Also where each token's word starts and ends in its text, as [tokens, 2]."""
+        spans = []
+        for text in texts:
+            pieces = rules.spans(text)
+            found = [at for piece, at in pieces for _ in self._pieces[piece][::_RECORD_BYTES]]
+            spans += found or [(0, 0)]
+        return self(texts), np.array(spans, np.int32)
+
     def many(self, chunks: list[str]) -> list[bytes]:
         """The records of each chunk. The new ones' words are found, and checked, together."""
         return self.chunks.many(chunks, self._chunks_records)
@@ -216,3 +225,9 @@ def _unknown_counts(token: str) -> tuple[int, int]:
         return 0, any(map(str.isalpha, token))
     # Some scripts put no spaces between words, so a long token there stands for several.
     return 1 if rules.is_latin(token) else 1 + len(token) // 3, 0
+
+
+def addresses(text: str) -> list[tuple[int, int, str]]:
+    """The start, end and kind of each "url", "email" and "mention" in a text, in order."""
+    pieces = re.finditer(rules._PIECE, text)
+    return [(*p.span(), str(p.lastgroup)) for p in pieces if p.lastgroup in rules.PLACEHOLDERS]

@@ -1,0 +1,31 @@
+import numpy as np
+
+from wordmote.encoder import english
+
+TEXTS = ["Don't lock the kitchen door, Zbigniew!", "", "lights off"]
+
+
+def test_the_states_pool_to_the_features():
+    found = english().states(TEXTS)
+    _, features, outputs = english().run(TEXTS)
+    assert np.allclose(found.features, features, atol=1e-5)
+    assert np.allclose(found.outputs, outputs, atol=1e-5)
+    each = np.split(found.states, found.tokens.starts[1:])
+    pooled = [np.append(states.max(0), states.mean(0)) for states in each]
+    assert np.allclose(pooled, features[:, : len(pooled[0])], atol=1e-5)
+
+
+def test_each_token_has_its_words_place():
+    found = english().states(TEXTS)
+    each = np.split(found.spans, found.tokens.starts[1:])
+    words = [[text[a:b] for a, b in spans] for text, spans in zip(TEXTS, each, strict=True)]
+    assert words[0] == ["Don't", "Don't", "lock", "the", "kitchen", "door", ",", "Zbigniew", "!"]
+    assert words[1:] == [[""], ["lights", "off"]]
+    assert len(found.vectors) == len(found.states) == len(found.spans)
+
+
+def test_a_cue_is_found_by_its_name():
+    plain, negated = english().run(["open the door", "do not open the door"])[2]
+    column = english().cues["negation"]
+    assert negated[column] > plain[column] + 0.1
+    assert column >= english().meaning.stop
