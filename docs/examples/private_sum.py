@@ -14,7 +14,6 @@ from operator import add
 from phe import paillier
 
 import wordmote
-from wordmote import shell
 from wordmote.crt import Basis
 
 KEY_BITS = 2048
@@ -84,8 +83,10 @@ def run(args: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    parser = shell.Parser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("text")
     parser.add_argument("bundle", nargs="?", help="default: the shipped GloVe")
-    parser.set_defaults(run=run)
-    sys.exit(shell.run(parser))
+    try:
+        run(parser.parse_args())
+    except wordmote.WordmoteError as error:
+        sys.exit(str(error))

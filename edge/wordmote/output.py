@@ -1,15 +1,16 @@
 """Write a file whole or not at all."""
 
 import os
+import signal
 import stat
 import sys
 import tempfile
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
-from . import shell
 from .errors import InputError
 
 PAGES = (".html", ".htm")
@@ -59,7 +60,7 @@ def _is_piped(target: Path) -> bool:
     """A pipe does not say where its bytes come from, but `cat FILE |` starts as the file does."""
     if sys.stdin is None or sys.stdin.isatty() or not os.access(target, os.R_OK):
         return False
-    start = shell.standard_input().peek(1)
+    start = cast(BufferedReader, sys.stdin.buffer).peek(1)
     with open(target, "rb") as file:
         return bool(start) and file.read(len(start)) == start
 
@@ -70,7 +71,7 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
 
     Until then an earlier file stays as it was, and a process that has it open keeps its bytes.
     """
-    with _naming(path), shell.unwinding():
+    with _naming(path), unwinding():
         if _is_stream(path):
             with open(path, "wb") as file:
                 yield file
@@ -89,6 +90,32 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def unwinding() -> Iterator[None]:
+    """Let `finally` blocks remove their files before SIGTERM or SIGHUP ends the process."""
+    caught: list[int] = []
+
+    def stop(number: int, _: object) -> None:
+        caught.append(number)
+        if len(caught) == 1:
+            raise SystemExit(128 + number)
+
+    stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    stops = [number for number in stops if signal.getsignal(number) == signal.SIG_DFL]
+    try:
+        for number in stops:
+            signal.signal(number, stop)
+    except ValueError:  # only the main thread is told of signals
+        stops = []
+    try:
+        yield
+    finally:
+        for number in stops:
+            signal.signal(number, signal.SIG_DFL)
+        if caught:
+            signal.raise_signal(caught[0])
 
 
 def _inherit(draft: Path, earlier: os.stat_result) -> None:

@@ -3,14 +3,13 @@
 import argparse
 import io
 import os
-import signal
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, NoReturn, cast
+from collections.abc import Sequence
+from typing import Any, NoReturn
 
 from .errors import InputError, WordmoteError
+from .output import unwinding
 
 # What a shell reports for a process ended by SIGINT and by SIGPIPE.
 INTERRUPTED = 130
@@ -47,38 +46,6 @@ def printable(text: str) -> str:
 def tell(message: object) -> None:
     """Print a one-line message for the user, apart from the results."""
     print(printable(str(message)), file=sys.stderr)
-
-
-def standard_input() -> io.BufferedReader:
-    if sys.stdin is None:
-        raise InputError("Standard input is closed.")
-    return cast(io.BufferedReader, sys.stdin.buffer)
-
-
-@contextmanager
-def unwinding() -> Iterator[None]:
-    """Let `finally` blocks remove their files before SIGTERM or SIGHUP ends the process."""
-    caught: list[int] = []
-
-    def stop(number: int, _: object) -> None:
-        caught.append(number)
-        if len(caught) == 1:
-            raise SystemExit(128 + number)
-
-    stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    stops = [number for number in stops if signal.getsignal(number) == signal.SIG_DFL]
-    try:
-        for number in stops:
-            signal.signal(number, stop)
-    except ValueError:  # only the main thread is told of signals
-        stops = []
-    try:
-        yield
-    finally:
-        for number in stops:
-            signal.signal(number, signal.SIG_DFL)
-        if caught:
-            signal.raise_signal(caught[0])
 
 
 def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None = None) -> int:

@@ -9,7 +9,8 @@ from typing import Any
 
 from wordmote import Classifier
 from wordmote.errors import InputError
-from wordmote.learning.examples import label_key, split_labels
+from wordmote.learning.examples import label_key
+from wordmote.tables.labelled import split_labels
 
 BINS = 10
 SHOWN = 25

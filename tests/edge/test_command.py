@@ -284,7 +284,7 @@ def test_text_piped_as_windows_does_comes_out_as_utf_8(bundles, encoding):
 
 def test_typed_input_ends_at_one_end_of_file_and_windows_is_told_its_key(bundles):
     keyboard, terminal = pty.openpty()
-    windows = "import wordmote.cli, wordmote.tables.results; sys.platform = 'win32'"
+    windows = "import wordmote.cli, wordmote.cli.results; sys.platform = 'win32'"
     with start("classify", "--bundle", bundles["sum"], before=windows, stdin=terminal) as process:
         os.write(keyboard, b"my order\n\x04")
         out, err = process.communicate(timeout=60)

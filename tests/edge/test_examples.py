@@ -3,11 +3,14 @@ from importlib.resources import files
 
 import numpy as np
 import openpyxl
+import pandas as pd
+import polars as pl
 import pytest
 
 from wordmote import InputError
-from wordmote.learning.examples import label_set, make_examples, read_examples
-from wordmote.tables import Reading
+from wordmote.learning.examples import label_set, make_examples
+from wordmote.tables import Question, Reading, read_texts
+from wordmote.tables.labelled import read_examples
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*the header is row")
 
@@ -170,3 +173,100 @@ def test_examples_in_memory_get_the_same_care():
 def test_examples_that_teach_nothing_are_refused(texts, labels, cause):
     with pytest.raises(InputError, match=cause):
         label_set(make_examples(texts, labels))
+
+
+THINGS = "card account transfer refund cash order parcel login invoice phone address".split()  # noqa: SIM905
+STATES = "lost pending declined wrong_amount not_working changed late".split()  # noqa: SIM905
+NAMES = [f"{thing}_{state}" for thing in THINGS for state in STATES]
+WORDS = [name.replace("_", " ") for name in NAMES]
+
+
+@pytest.mark.parametrize(
+    ("name", "top", "row"),
+    [
+        ("t.txt", "", "{}"),
+        ("t.csv", "", "{}"),
+        ("t.csv", "Intent\n", "{}"),
+        ("t.csv", "text,label\n", ",{}"),
+    ],
+)
+def test_a_label_with_no_text_is_learned_from_its_name(tmp_path, name, top, row):
+    examples = read_examples(saved(tmp_path, top + "\n".join(map(row.format, NAMES)), name))
+    assert (examples.texts, label_set(examples)[0]) == (WORDS, sorted(NAMES))
+    assert "77 of the labels" in examples.notes[-1]
+
+
+def test_a_name_stands_in_only_for_a_label_that_has_no_text_anywhere(tmp_path):
+    paths = [saved(tmp_path, "LightsOn\nstop\n", "t.txt"), saved(tmp_path, "text,label\nhalt,stop")]
+    assert read_examples(paths).texts == ["lights on", "halt"]
+    assert read_examples(paths, names=False).texts == ["halt"]
+
+
+@pytest.mark.parametrize("texts", [NAMES, [None] * 77, [f"When my {x} again" for x in WORDS]])
+def test_one_row_is_enough_for_each_of_many_labels(texts):
+    assert label_set(make_examples(texts, NAMES))[0] == sorted(NAMES)
+
+
+@pytest.mark.parametrize(
+    ("texts", "labels"),
+    [
+        (WORDS, [f"HD-{i}" for i in range(77)]),
+        (WORDS, [f"Could you tell me why my {x}?" for x in WORDS]),
+        (WORDS, [f"{x}@example.com" for x in NAMES]),
+        ((["good", "bad"] * 39)[:77], WORDS),
+        (["hello"] * 8000, [i // 4 for i in range(8000)]),
+    ],
+)
+def test_ids_and_free_text_are_no_labels(texts, labels):
+    with pytest.raises(InputError, match="Is that the right column"):
+        label_set(make_examples(texts, labels))
+
+
+def test_a_list_of_sentences_is_no_list_of_labels(tmp_path):
+    with pytest.raises(InputError, match='no column "label"'):
+        read_examples(saved(tmp_path, "Where is my parcel?\nI was charged twice.\n", "t.txt"))
+
+
+def test_ticket_numbers_are_asked_about(tmp_path):
+    rows = "".join(f"{1000 + i // 4},this is message {i}\n" for i in range(200))
+    with pytest.raises(Question, match='50 values in "ticket".*--label-column 1'):
+        read_examples(path := saved(tmp_path, "ticket,message\n" + rows))
+    assert len(label_set(read_examples(path, Reading(label_column="ticket")))[0]) == 50
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+def test_data_frames_mean_what_they_show(frame):
+    texts = frame({"text": ["a", "b"]})
+    found = make_examples(texts, frame({"label": [0, 1]}))
+    assert (found.texts, found.labels, label_set(found, 0, least=1)) == (
+        ["a", "b"],
+        ["0", "1"],
+        (["1"], "0"),
+    )
+    found = make_examples(texts, frame({"x": [1, 0], "y": [0, 1]}))
+    assert (found.labels, found.multi_label) == (["x", "y"], False)
+    marks = frame({"x": [True, False], "y": [True, False]})
+    assert make_examples(texts, marks).tags == [["x", "y"], []]
+    assert make_examples(texts, frame({"1": ["x", "y"], "2": ["y", None]})).labels == ["x|y", "y"]
+    with pytest.raises(InputError, match="one column of texts"):
+        make_examples(marks, ["x", "y"])
+
+
+def test_bytes_and_dictionaries_mean_what_they_show():
+    found = make_examples(np.array([b"a", "é".encode()]), [b"x", b"y"])
+    assert (found.texts, found.labels) == (["a", "é"], ["x", "y"])
+    assert make_examples(["a", "b"], [{"x": 1.0, "y": 0.0}, {"y": True}]).labels == ["x", "y"]
+    with pytest.raises(InputError, match="position 1 are not UTF-8"):
+        make_examples([b"a", b"\xe9"], ["x", "y"])
+
+
+@pytest.mark.parametrize("matrix", [np.eye(2), np.eye(2, dtype=bool), [[1, 0], [1, 1]]])
+def test_a_matrix_with_no_names_is_refused(matrix):
+    with pytest.raises(InputError, match="vectors of 0 and 1"):
+        make_examples(["a", "b"], matrix)
+
+
+def test_unlabelled_texts_are_streamed_and_kept_from_a_file_labelled_in_part(tmp_path):
+    path = saved(tmp_path, "id,body,label\n1,a,x\n2,,\n3,b,\n4,too,many,cells\n")
+    assert list(read_texts([path, saved(tmp_path, "c\n", "t.txt")])) == ["a", "b", "c"]
+    assert read_examples(saved(tmp_path, "text,label\na,x\nb,\n")).unlabelled == ["b"]

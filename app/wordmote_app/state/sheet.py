@@ -9,7 +9,7 @@ from pathlib import Path
 
 from wordmote import InputError, LimitError, tables
 from wordmote.learning import examples
-from wordmote.tables import Choice, Fault, Question, Reading
+from wordmote.tables import Choice, Fault, Question, Reading, labelled
 from wordmote_app.state.lessons import Example, Lessons, spelling
 from wordmote_app.state.training import OUT_OF_SCOPE
 
@@ -89,11 +89,11 @@ def example_rows(lessons: Lessons) -> Iterator[list[str]]:
 
 def _with_one_label_or_several(path: Path, reading: Reading) -> examples.Examples:
     try:
-        return examples.read_examples(path, reading)
+        return labelled.read_examples(path, reading)
     except Question:
         raise
     except InputError:
-        found = examples.read_examples(path, reading, multi_label=True)
+        found = labelled.read_examples(path, reading, multi_label=True)
         if all(len(labels) < 2 for labels in found.label_lists):
             raise
         found.notes.append("Some rows have several labels, so an answer can have several too.")

@@ -10,9 +10,9 @@ import numpy as np
 
 import wordmote
 from wordmote import Classifier
-from wordmote.learning.examples import label_key, split_labels
-from wordmote.tables.spreadsheet import header
-from wordmote.tables.view import ADDED_COLUMNS
+from wordmote.learning.examples import label_key
+from wordmote.tables.labelled import split_labels
+from wordmote.tables.spreadsheet import ADDED_COLUMNS, header
 from wordmote_app.state.judge import Answer, Judge, answers
 from wordmote_app.state.lessons import Labels
 from wordmote_app.state.sheet import Sheet

@@ -12,12 +12,13 @@ from .. import shell
 from ..backends import NAMES
 from ..classifier import Classifier, load
 from ..errors import InputError
-from ..tables.reading import Reading, add_flags
-from ..tables.view import View
+from ..tables.reading import Reading
+from .flags import add_flags
+from .view import View
 
 if TYPE_CHECKING:
     from ..tables import Table
-    from ..tables.results import Run
+    from .results import Run
 
 EXAMPLE = """example:
   wordmote classify "slow, but worth it" --explain
@@ -74,7 +75,7 @@ def _answer_file(
     classifier: Classifier, view: View, reading: Reading, args: argparse.Namespace
 ) -> None:
     from .. import output, tables
-    from ..tables import results
+    from . import results
 
     path = "-" if args.file is None else args.file
     target = None if args.output == "-" else args.output

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from .. import shell
-from ..tables.reading import Reading, add_flags
+from ..tables.reading import Reading
+from .flags import add_flags
 
 EXAMPLE = """example:
   wordmote search "parcel never came" --file tickets.csv --column body --top 5"""

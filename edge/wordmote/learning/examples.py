@@ -1,20 +1,22 @@
-"""Labelled texts, from users' tables or from memory, with each label spelled one way."""
+"""Labelled texts, checked, with each label spelled one way."""
 
-import json
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import NamedTuple
+from numbers import Real
+from typing import Any, NamedTuple
 
-from .. import limits, tables
+import numpy as np
+
+from .. import limits
 from ..errors import InputError
-from ..tables.reading import Reading
+from ..text.batches import is_missing
 
-ROWS = 5_000_000
-CHARACTERS = 1_000_000_000
+FEW_LABELS = 20  # up to here, any labels are believed
+MANY_LABELS, LEAST_ROWS = 1_000, 5  # past this many labels, they need this many rows each
+NAME_WORDS = 6
 
 Scores = dict[str, float]
 
@@ -27,6 +29,15 @@ class Place(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.file} row {self.row}" if self.file else f"position {self.row}"
+
+
+class Example(NamedTuple):
+    """A row as it was given. Its text may be blank, and it may have no label."""
+
+    text: str
+    labels: Sequence[str]
+    place: Place
+    scores: Scores | None = None
 
 
 @dataclass(frozen=True)
@@ -42,6 +53,7 @@ class Examples:
     notes: list[str]  # sentences for the user on what was merged or skipped
     places: list[Place] = field(default_factory=list)
     tags: list[list[str]] | None = None
+    unlabelled: list[str] = field(default_factory=list)  # texts skipped for want of a label
 
     @property
     def multi_label(self) -> bool:
@@ -53,214 +65,219 @@ class Examples:
         return [[label] for label in self.labels] if self.tags is None else self.tags
 
 
-class _Row(NamedTuple):
-    text: str
-    labels: Sequence[str]
-    scores: Scores | None
-    place: Place
-
-
 def label_key(label: str) -> str:
     """Spellings with one key are one label: they differ in case, spaces, a full stop or ".0"."""
     key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
     return re.sub(r"^(-?\d+)\.0$|(\w)\.$", r"\1\2", key)
 
 
-def split_labels(cell: str) -> list[str]:
-    """The labels in a cell: a list as JSON or Python writes it, or names between | ; or ,."""
-    labels = _listed(cell)
-    labels = re.split(r"[|;,\n]", cell) if labels is None else labels
-    return [label.strip() for label in labels if label_key(label) not in ("", "none")]
+def as_text(label: str) -> str:
+    """A label's name as words: `lights_on` and `LightsOn` are both "lights on"."""
+    return re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label)).lower().strip()
 
 
-def read_examples(
-    paths: Sequence[str | Path] | str | Path,
-    reading: Reading | None = None,
-    *,
-    multi_label: bool = False,
+def are_names(labels: Collection[str]) -> bool:
+    """Whether nearly all are a few words, as names are: no ids, addresses or sentences."""
+    others = sum(
+        len(label.split()) > NAME_WORDS or bool(re.search(r"\d|\S@|://|[.?!]\s*$", label))
+        for label in labels
+    )
+    return 10 * others <= len(labels)
+
+
+def gather(
+    rows: Sequence[Example], multi_label: bool, notes: Iterable[str] = (), *, names: bool = True
 ) -> Examples:
-    """Read the rows of every file, in order."""
-    paths = [paths] if isinstance(paths, str | Path) else paths
-    notes: list[str] = []
-    rows = [row for path in paths for row in _read(path, reading or Reading(), multi_label, notes)]
-    if not multi_label:
-        _refuse_several(rows)
-    return _merged(rows, notes, multi_label)
+    """The rows that can be learned from, with notes on the others.
+
+    With `names`, a label that has no text at all gets one row, whose text is its name.
+    """
+    notes = list(notes)
+    spelling = _spellings(Counter(label for row in rows for label in row.labels), notes)
+    rows = _with_names(rows, spelling, notes) if names else rows
+    kept, no_text, no_label = list[Example](), list[Example](), list[Example]()
+    for row in rows:
+        if not row.text.strip():
+            no_text.append(row)
+        else:
+            (kept if row.labels or multi_label else no_label).append(row)
+    if not kept:
+        source = rows[0].place.file if rows else None
+        raise InputError(f"{source or 'The list'} has no rows with both a text and a label.")
+    notes += (
+        f"Skipped {len(skipped):,} of {len(rows):,} rows with no {missing}: "
+        f"the first is {skipped[0].place}."
+        for missing, skipped in (("text", no_text), ("label", no_label))
+        if skipped
+    )
+    scored = {label for row in kept for label in row.scores or ()} - spelling.keys()
+    by_key = {label_key(label): label for label in spelling.values()}
+    spelling |= {label: by_key.get(label_key(label), label) for label in scored}
+    tags = [sorted({spelling[label] for label in row.labels}) for row in kept]
+    return Examples(
+        [row.text for row in kept],
+        list(map("|".join, tags)),
+        [row.scores and {spelling[label]: p for label, p in row.scores.items()} for row in kept],
+        notes,
+        [row.place for row in kept],
+        tags if multi_label else None,
+        [row.text for row in no_label],
+    )
 
 
-def make_examples(texts: Iterable[object], labels: Iterable[object]) -> Examples:
-    """Examples from memory. If any row's label is a list, tuple or set, rows have several."""
-    if isinstance(texts, str | bytes) or isinstance(labels, str | bytes):
+def make_examples(texts: Iterable[Any], labels: Iterable[Any]) -> Examples:
+    """Examples from memory. If any row's label is a list, tuple or set, rows have several.
+
+    The labels may also be a data frame, or a dictionary a row, with a 0 or 1 for each label.
+    """
+    if any(isinstance(x, str | bytes) or not isinstance(x, Iterable) for x in (texts, labels)):
         raise InputError("Give a list of texts and a list of labels.")
-    texts, labels = list(texts), list(labels)
+    if getattr(texts, "shape", ())[1:] not in ((), (1,)):
+        raise InputError("Give one column of texts, not a whole table.")
+    texts, labels = _cells(texts), _label_cells(labels)
     if len(texts) != len(labels):
         raise InputError(f"There are {len(texts):,} texts, but {len(labels):,} labels.")
-    lists = [
-        list(x) if isinstance(x, Iterable) and not isinstance(x, str) else None for x in labels
-    ]
-    multi_label = any(several is not None for several in lists)
-    rows, notes = [], list[str]()
-    for i, (text, label, several) in enumerate(zip(texts, labels, lists, strict=True)):
-        if not isinstance(text, str) and not _is_missing(text):
-            raise InputError(f"The text at position {i} is {text!r:.40}, not a string.")
-        names = [str(x) for x in ([label] if several is None else several) if not _is_missing(x)]
-        rows.append(_Row("" if _is_missing(text) else str(text), names, None, Place(None, i)))
-    return _merged(_complete(rows, "The list", multi_label, notes), notes, multi_label)
+    rows = []
+    for i, (text, label) in enumerate(zip(texts, labels, strict=True)):
+        place = Place(None, i)
+        if not isinstance(text, str | bytes) and not is_missing(text):
+            raise InputError(f"The text at {place} is {text!r:.40}, not a string.")
+        given = (_string(x, place) for x in (label if _is_several(label) else [label]))
+        rows.append(Example(_string(text, place), list(filter(str.strip, given)), place))
+    return gather(rows, any(map(_is_several, labels)))
+
+
+def refuse_vectors(rows: Collection[Sequence[object]], what: str) -> None:
+    """A 0 or 1 for each label says nothing without the labels' names."""
+    lengths = set(map(len, rows))
+    if len(lengths) == 1 and max(lengths) > 1 and all(x in (0, 1) for row in rows for x in row):
+        raise InputError(
+            f"{what} are vectors of 0 and 1, which do not name the labels. "
+            "Give each row's labels by name, or a named column of 0 and 1 for each label."
+        )
 
 
 def label_set(
     examples: Examples,
-    out_of_scope: str | None = None,
+    out_of_scope: object = None,
     *,
     least: int = 2,
     known: Sequence[str] = (),
 ) -> tuple[list[str], str | None]:
     """The labels to answer with, and the out-of-scope label as the rows spell it."""
     labels = sorted({label for row in examples.label_lists for label in row})
-    new = len(set(map(label_key, labels)) - set(map(label_key, known)))
-    if new > 20 and new > 0.8 * len(examples.labels):
+    known_keys = set(map(label_key, known))
+    if _are_no_labels([label for label in labels if label_key(label) not in known_keys], examples):
         raise InputError(
             f"{len(examples.labels):,} rows have {len(labels):,} different labels, such as "
             f'"{labels[0][:40]}". Is that the right column? Name one with --label-column.'
         )
     limits.check("labels", len(labels), limits.LABELS)
-    if out_of_scope is not None:
-        spelled = [label for label in labels if label_key(label) == label_key(out_of_scope)]
-        if spelled:
-            out_of_scope = spelled[0]
-            labels.remove(out_of_scope)
-        elif not (examples.multi_label and label_key(out_of_scope) == "none"):
+    outside = None if out_of_scope is None else str(out_of_scope)
+    if outside is not None:
+        if spelled := [label for label in labels if label_key(label) == label_key(outside)]:
+            labels.remove(outside := spelled[0])
+        elif not (examples.multi_label and label_key(outside) == "none"):
             raise InputError(
-                f'No row has the out-of-scope label "{out_of_scope}" '
+                f'No row has the out-of-scope label "{outside}" '
                 f"(the labels are: {', '.join(labels[:12])}{', ...' * (len(labels) > 12)})."
             )
     if len(labels) < least:
         has = f'only one label, "{labels[0]}"' if labels else "no label"
-        scope = " in scope" * (out_of_scope is not None)
+        scope = " in scope" * (outside is not None)
         raise InputError(f"The rows{scope} have {has}. A classifier needs at least two.")
-    return labels, out_of_scope
+    return labels, outside
 
 
-def _read(path: str | Path, reading: Reading, multi_label: bool, notes: list[str]) -> list[_Row]:
-    wanted = [tables.text_column(reading.column), tables.label_column(reading.label_column)]
-    with tables.open_table(path, wanted, reading) as table:
-        text, label = map(table.position, wanted)
-        if text == label:
-            raise InputError(
-                f'{table.name}: "{table.columns[text]}" can\'t be both text and label.'
-            )
-        names = table.columns[text], table.columns[label]
-        if [name.lower() for name in names] != ["text", "label"]:
-            notes.append(
-                f'{table.name}: texts are from column "{names[0]}", labels from "{names[1]}".'
-            )
-        return _complete(_rows(table, text, label, multi_label), table.name, multi_label, notes)
+def _are_no_labels(labels: list[str], examples: Examples) -> bool:
+    """Whether they are a column of ids or of free text, taken for labels by mistake."""
+    count, rows = len(labels), len(examples.texts)
+    if count > MANY_LABELS and rows < LEAST_ROWS * count:
+        return True
+    if count <= FEW_LABELS or count <= 0.8 * rows:
+        return False
+    is_swapped = 2 * len(set(examples.texts)) < count  # the texts repeat, as labels would
+    return is_swapped or not are_names(labels)
 
 
-def _rows(table: tables.Table, text: int, label: int, multi_label: bool) -> Iterator[_Row]:
-    scores = table.columns.index("scores") if "scores" in table.columns else None
-    parsed: dict[str, list[str]] = {}
-    size = 0
-    for number, row in table:
-        size += len(row[text]) + len(row[label])
-        limits.check(f"rows in {table.name}", number, ROWS)
-        limits.check(f"characters in {table.name}", size, CHARACTERS)
-        # Files joined end to end repeat their header.
-        if "".join(row).strip() and row != table.columns:
-            if (cell := row[label]) not in parsed:
-                listed = split_labels(cell) if multi_label else _listed(cell)
-                parsed[cell] = [cell] * bool(cell.strip()) if listed is None else listed
-            place = Place(table.name, number)
-            soft = None if scores is None else _soft_target(row[scores], place)
-            yield _Row(row[text], parsed[cell], soft, place)
-
-
-def _complete(rows: Iterable[_Row], name: str, multi_label: bool, notes: list[str]) -> list[_Row]:
-    """The rows that can be learned from, with a note on the others."""
-    kept, skipped = [], defaultdict[str, list[Place]](list)
-    for row in rows:
-        if row.text.strip() and (row.labels or multi_label):
-            kept.append(row)
-        else:
-            skipped["label" if row.text.strip() else "text"].append(row.place)
-    if not kept:
-        raise InputError(f"{name} has no rows with both a text and a label.")
-    total = len(kept) + sum(map(len, skipped.values()))
-    notes += (
-        f"Skipped {len(places):,} of {total:,} rows with no {missing}: the first is {places[0]}."
-        for missing, places in skipped.items()
-    )
-    return kept
-
-
-def _listed(cell: str) -> list[str] | None:
-    for text in (cell, cell.replace("'", '"')) if cell.lstrip().startswith("[") else ():
-        try:
-            return [str(label) for label in json.loads(text) if not _is_missing(label)]
-        except (ValueError, RecursionError):
-            continue
-    return None
-
-
-def _is_missing(value: object) -> bool:
-    """None, a blank, or what numpy and pandas put in an empty cell."""
-    if isinstance(value, str):
-        return not value.strip()
-    return value is None or str(value) in ("nan", "<NA>", "NaT")
-
-
-def _refuse_several(rows: list[_Row]) -> None:
-    """A comma may be part of a name, so a cell's parts must also be seen in other cells."""
-    firsts = {tuple(row.labels): row for row in reversed(rows)}
-    parts = {cell: tuple(map(label_key, split_labels(cell[0]))) for cell in firsts}
-    distinct = set(parts.values())
-    seen = Counter(part for found in distinct for part in set(found))
-    for cell, row in reversed(firsts.items()):
-        found = parts[cell]
-        is_mix = len(found) > 1 and all(seen[part] > 1 for part in found)
-        is_tagged = len(found) > 1 and "," not in cell[0] and any((p,) in distinct for p in found)
-        if len(cell) > 1 or is_mix or is_tagged:
-            raise InputError(
-                f'{row.place} has several labels, "{", ".join(cell)[:80]}". '
-                "Give --multi-label, or one label a row."
-            )
-
-
-def _merged(rows: list[_Row], notes: list[str], multi_label: bool) -> Examples:
-    spelling = _choose_spellings(Counter(label for row in rows for label in row.labels), notes)
-    typed = {label for row in rows for label in (*row.labels, *(row.scores or ()))}
-    merged = {label: spelling.get(label_key(label), label) for label in typed}
-    tags = [sorted({merged[label] for label in row.labels}) for row in rows]
-    return Examples(
-        [row.text for row in rows],
-        list(map("|".join, tags)),
-        [row.scores and {merged[label]: p for label, p in row.scores.items()} for row in rows],
-        notes,
-        [row.place for row in rows],
-        tags if multi_label else None,
-    )
-
-
-def _soft_target(cell: str, place: Place) -> Scores | None:
-    if not cell.startswith("{"):
-        return None
-    try:
-        scores = {label: float(p) for label, p in json.loads(cell).items()}
-        if all(0 <= p <= 1 for p in scores.values()):
-            return scores if any(scores.values()) else None
-    except (ValueError, TypeError):
-        pass
-    raise InputError(f'{place}: "scores" must give each label a probability.')
-
-
-def _choose_spellings(counts: Counter[str], notes: list[str]) -> dict[str, str]:
-    """For each label's key, the spelling typed most often."""
+def _spellings(counts: Counter[str], notes: list[str]) -> dict[str, str]:
+    """For each spelling, the one of its label that was typed most often."""
     groups: dict[str, list[str]] = defaultdict(list)
     for label, _ in counts.most_common():
         groups[label_key(label)].append(label)
-    chosen = {key: " ".join(group[0].split()) for key, group in groups.items()}
-    for key, group in groups.items():
+    chosen = {label: " ".join(group[0].split()) for group in groups.values() for label in group}
+    for group in groups.values():
         if len(group) > 1:
             spellings = ", ".join(f'"{label}"' for label in group)
-            notes.append(f'Merged the labels {spellings} into "{chosen[key]}".')
+            notes.append(f'Merged the labels {spellings} into "{chosen[group[0]]}".')
     return chosen
+
+
+def _with_names(
+    rows: Sequence[Example], spelling: dict[str, str], notes: list[str]
+) -> list[Example]:
+    """The first row of each label that has no text, with the label's name as its text."""
+    has_text = {spelling[label] for row in rows if row.text.strip() for label in row.labels}
+    filled, named = list[Example](), list[str]()
+    for row in rows:
+        bare = [spelling[label] for label in row.labels if spelling[label] not in has_text]
+        if bare := [label for label in dict.fromkeys(bare) if any(map(str.isalpha, label))]:
+            filled += (Example(as_text(label), [label], row.place) for label in bare)
+            has_text.update(bare)
+            named += bare
+        else:
+            filled.append(row)
+    if named:
+        notes.append(
+            f'{len(named):,} of the labels, such as "{named[0]}", have no text, '
+            "and are learned from their names."
+        )
+    return filled
+
+
+def _cells(column: Any) -> list[Any]:
+    """A list, an array or a data frame's rows. Iterating over a frame would give its columns."""
+    if len(getattr(column, "shape", ())) < 2:
+        return list(column)
+    table = np.asarray(column.toarray() if hasattr(column, "toarray") else column)
+    return (table[:, 0] if table.shape[1] == 1 else table).tolist()
+
+
+def _label_cells(labels: Any) -> list[Any]:
+    """Each row's label, or its list of labels."""
+    cells = _cells(labels)
+    if cells and all(isinstance(cell, Mapping) for cell in cells):
+        return _marked(cells)
+    if all(isinstance(cell, Sequence | np.ndarray) and _is_several(cell) for cell in cells):
+        if hasattr(labels, "columns") and all(isinstance(x, Real) for row in cells for x in row):
+            return _marked([dict(zip(labels.columns, row, strict=True)) for row in cells])
+        refuse_vectors([[None if is_missing(x) else x for x in row] for row in cells], "The labels")
+    return cells
+
+
+def _marked(rows: list[Mapping[Any, Any]]) -> list[Any]:
+    for i, row in enumerate(rows):
+        for name, mark in row.items():
+            if not is_missing(mark) and mark not in (0, 1):
+                raise InputError(f'"{name}" at position {i} is {mark!r:.40}. Give 0 or 1.')
+    found = [[name for name, x in row.items() if not is_missing(x) and x] for row in rows]
+    return [names[0] for names in found] if set(map(len, found)) == {1} else found
+
+
+def _is_several(label: object) -> bool:
+    return isinstance(label, Iterable) and not isinstance(label, str | bytes)
+
+
+def _string(cell: object, place: Place) -> str:
+    try:
+        return cell.decode() if isinstance(cell, bytes) else "" if is_missing(cell) else str(cell)
+    except UnicodeDecodeError:
+        raise InputError(f"The bytes at {place} are not UTF-8. Decode them first.") from None
+
+
+def __getattr__(name: str) -> Any:
+    if name not in ("read_examples", "split_labels"):
+        raise AttributeError(name)
+    from ..tables import labelled
+
+    return getattr(labelled, name)

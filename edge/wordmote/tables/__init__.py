@@ -2,15 +2,16 @@
 
 import gzip
 import os
+import sys
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from io import BufferedReader
 from itertools import chain
 from pathlib import Path
+from typing import cast
 
 from ..errors import InputError
-from ..shell import standard_input
 from . import delimited, header, lines, records
 from .faults import Batch, Fault, take_faults
 from .header import label_column, text_column
@@ -18,7 +19,7 @@ from .reading import Choice, Question, Reading
 from .source import Column, Layout, Row, Source, chunks, filled, preview
 
 __all__ = ["Choice", "Column", "Fault", "Question", "Reading", "Row", "Table", "open_table"]
-__all__ += ["label_column", "text_column"]
+__all__ += ["label_column", "read_texts", "text_column"]
 
 
 @contextmanager
@@ -36,11 +37,31 @@ def open_table(
     name = "standard input" if path == "-" else str(path)
     with ExitStack() as stack:
         with _reading(name):
-            file = standard_input() if path == "-" else stack.enter_context(open(path, "rb"))
+            file = _standard_input() if path == "-" else stack.enter_context(open(path, "rb"))
             size = os.fstat(file.fileno()).st_size if file.seekable() else 0
             source = Source(name, size, wanted, reading or Reading())
             layout = _lay_out(source, file, plain)
         yield Table(source, file, layout)
+
+
+def _standard_input() -> BufferedReader:
+    if sys.stdin is None:
+        raise InputError("Standard input is closed.")
+    return cast(BufferedReader, sys.stdin.buffer)
+
+
+def read_texts(
+    paths: Sequence[str | Path] | str | Path, reading: Reading | None = None
+) -> Iterator[str]:
+    """The texts of every file as they are read, without those that are blank or can't be read."""
+    reading = reading or Reading()
+    for path in [paths] if isinstance(paths, str | Path) else paths:
+        wanted = text_column(reading.column)
+        with open_table(path, [wanted], reading) as table:
+            column = table.position(wanted)
+            for rows, _, faults in table.batches():
+                texts = (row[column] for i, row in enumerate(rows) if i not in faults)
+                yield from filter(str.strip, texts)
 
 
 def _lay_out(source: Source, file: BufferedReader, plain: bool) -> Layout:

@@ -4,7 +4,6 @@ import argparse
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from .. import shell
 from ..errors import InputError
 
 LISTED = 12
@@ -53,25 +52,7 @@ class Question(InputError):
         return f"--{self.setting.replace('_', '-')} {choice.value} ({name}{choice.sample})"
 
 
-def add_flags(
-    parser: argparse.ArgumentParser, *, labels: bool = False, column: str = "the column of texts"
-) -> None:
-    """Add a flag for each setting of `Reading`; `--label-column` only with `labels`."""
-    group = parser.add_argument_group("reading a table (needed only if the file leaves doubt)")
-    add = group.add_argument
-    add("--column", "--text-column", metavar="C", help=f"{column}, by name or number")
-    if labels:
-        add("--label-column", metavar="C", help="the column of labels, by name or number")
-    add("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
-    add("--encoding", type=_encoding, metavar="E", help="such as utf-8, cp1252 or mac-roman")
-    add = group.add_mutually_exclusive_group().add_argument
-    add("--header-row", dest="header", type=shell.positive, metavar="N", help="the row of names")
-    add("--no-header", dest="header", action="store_const", const=0, help="every row is data")
+def add_flags(parser: Any, **options: Any) -> None:
+    from ..cli import flags
 
-
-def _encoding(name: str) -> str:
-    try:
-        b"a".decode(name, "replace")
-    except (LookupError, ValueError):
-        raise argparse.ArgumentTypeError(f'"{name}" is not an encoding, such as cp1252') from None
-    return name
+    flags.add_flags(parser, **options)

@@ -11,6 +11,7 @@ from ..errors import LimitError
 
 Columns = Sequence[Sequence[str]]
 
+ADDED_COLUMNS = ("prediction", "confidence", "reason")
 EXCEL_ROWS = 1_048_576
 EXCEL_CHARACTERS = 32_767  # in a cell, counted in UTF-16
 EXCEL_BYTES = 2_000_000_000  # of a sheet's XML, in a zip file of the original format

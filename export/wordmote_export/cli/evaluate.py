@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import wordmote
 from wordmote import output, shell
 from wordmote.backends import NAMES
-from wordmote.tables.reading import Reading, add_flags
+from wordmote.cli.flags import add_flags
+from wordmote.tables.reading import Reading
 
 if TYPE_CHECKING:
     from wordmote_export.evaluation import Evaluation
@@ -40,14 +41,16 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from wordmote.learning.examples import read_examples
+    from wordmote.tables.labelled import read_examples
     from wordmote_export.evaluation import evaluate
 
     if args.html:
         output.check_output(args.html, [args.bundle, *args.data], suffixes=output.PAGES)
         from wordmote_export.reports.evaluation import write_report
     classifier = wordmote.load(args.bundle, args.backend, args.min_confidence)
-    examples = read_examples(args.data, Reading.from_args(args), multi_label=classifier.multi_label)
+    examples = read_examples(
+        args.data, Reading.from_args(args), multi_label=classifier.multi_label, names=False
+    )
     for note in examples.notes:
         shell.tell(note)
     result = evaluate(classifier, examples.texts, examples.labels, args.out_of_scope)

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from wordmote import InputError, shell
+from wordmote.cli.flags import add_flags
 from wordmote.output import PAGES, check_output
-from wordmote.tables.reading import Reading, add_flags
+from wordmote.tables.reading import Reading
 from wordmote_export.cli.vectors import add_source
 
 EXAMPLE = """example:

@@ -7,8 +7,9 @@ from typing import Any
 import wordmote
 from wordmote import limits, output, shell
 from wordmote.bundle.reader import shipped
+from wordmote.cli.flags import add_flags
 from wordmote.tables import open_table, text_column
-from wordmote.tables.reading import Reading, add_flags
+from wordmote.tables.reading import Reading
 from wordmote_export.cli.arguments import code_shape, seed
 from wordmote_export.training.options import KINDS, Options
 
@@ -58,12 +59,16 @@ def run(args: argparse.Namespace) -> None:
     vectors = local_file(args.vectors) if args.vectors else shipped("glove.mote")
     inputs = [*args.data, args.dev, vectors, args.same_words]
     output.check_output(args.output, inputs, size=args.max_size)
-    from wordmote.learning.examples import read_examples
+    from wordmote.tables.labelled import read_examples
     from wordmote_export.training.trainer import train
 
     reading = Reading.from_args(args)
     examples = read_examples(args.data, reading, multi_label=args.multi_label)
-    dev = read_examples(args.dev, reading, multi_label=args.multi_label) if args.dev else None
+    dev = (
+        read_examples(args.dev, reading, multi_label=args.multi_label, names=False)
+        if args.dev
+        else None
+    )
     for note in examples.notes + (dev.notes if dev else []):
         shell.tell(note)
     shell.tell(f"Training on {len(examples.texts):,} rows.")

@@ -6,8 +6,8 @@ from typing import Any, BinaryIO, NamedTuple
 
 from ..classifier import Classifier
 from ..prediction import Answers
-from . import Fault, Row, Table
-from .spreadsheet import header, write_columns
+from ..tables import Fault, Row, Table
+from ..tables.spreadsheet import header, write_columns
 from .view import View
 
 # By the output's extension.

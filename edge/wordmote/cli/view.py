@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from .. import shell
 from ..classifier import Classifier
 from ..prediction import Answers, Prediction
+from ..tables.spreadsheet import ADDED_COLUMNS
 
-ADDED_COLUMNS = ("prediction", "confidence", "reason")
 JSON_PLACES = 6
 
 

@@ -1,0 +1,29 @@
+"""The flags that say how to read a table, for every command that reads one."""
+
+import argparse
+
+from .. import shell
+
+
+def add_flags(
+    parser: argparse.ArgumentParser, *, labels: bool = False, column: str = "the column of texts"
+) -> None:
+    """Add a flag for each setting of `Reading`; `--label-column` only with `labels`."""
+    group = parser.add_argument_group("reading a table (needed only if the file leaves doubt)")
+    add = group.add_argument
+    add("--column", "--text-column", metavar="C", help=f"{column}, by name or number")
+    if labels:
+        add("--label-column", metavar="C", help="the column of labels, by name or number")
+    add("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
+    add("--encoding", type=_encoding, metavar="E", help="such as utf-8, cp1252 or mac-roman")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--header-row", dest="header", type=shell.positive, metavar="N", help="the row of names")
+    add("--no-header", dest="header", action="store_const", const=0, help="every row is data")
+
+
+def _encoding(name: str) -> str:
+    try:
+        b"a".decode(name, "replace")
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(f'"{name}" is not an encoding, such as cp1252') from None
+    return name
