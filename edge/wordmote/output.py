@@ -47,8 +47,11 @@ def check_output(
 
 
 def is_input(file: Path | int, inputs: Iterable[str | Path | None]) -> bool:
-    """Whether a plain file, or the one behind a descriptor, is one of `inputs`."""
+    """Whether a plain file, or the one behind a descriptor, is one of `inputs` or in one."""
+    folders = file.resolve().parents if isinstance(file, Path) and file.suffix != ".mote" else ()
     for name in filter(None, inputs):
+        if Path(name).resolve() in folders and os.path.isfile(file):
+            return True
         with suppress(OSError, ValueError):
             found, other = os.stat(file), os.stat(0 if name == "-" else name)
             if stat.S_ISREG(found.st_mode) and os.path.samestat(found, other):

@@ -18,12 +18,22 @@ PIPE_CLOSED = 141
 ABSTAINS = "(abstains)"  # shown in the place of a label
 
 
+class _Once(argparse.Action):
+    """Stores a value, and refuses a second one, which would otherwise replace it in silence."""
+
+    def __call__(self, parser: Any, args: Any, value: Any, flag: str | None = None) -> None:
+        if vars(args).setdefault("_given", {}).setdefault(self.dest, value) != value:
+            parser.error(f"{flag} is given twice, and takes one value")
+        setattr(args, self.dest, value)
+
+
 class Parser(argparse.ArgumentParser):
     """Keeps the lines of the example in `epilog`, and reports a bad flag in one line."""
 
     def __init__(self, **options: Any) -> None:
         options.setdefault("formatter_class", argparse.RawDescriptionHelpFormatter)
         super().__init__(**options)
+        self.register("action", None, _Once)
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")

@@ -10,7 +10,7 @@ from typing import Any
 from wordmote import Classifier
 from wordmote.errors import InputError
 from wordmote.learning.examples import label_key
-from wordmote.tables.labelled import split_labels
+from wordmote.tables.labels import split_labels
 
 BINS = 10
 SHOWN = 25
@@ -107,7 +107,7 @@ def evaluate(
     by_key = {label_key(label): label for label in known}
 
     def spelled(cell: str) -> frozenset[str]:
-        found = split_labels(cell) if classifier.multi_label else [cell]
+        found = split_labels(cell, by_key) if classifier.multi_label else [cell]
         return frozenset(x if x in known else by_key.get(label_key(x), x) for x in found)
 
     truth = list(map({cell: spelled(cell) for cell in set(labels)}.__getitem__, labels))

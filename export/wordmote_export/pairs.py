@@ -7,6 +7,7 @@ from pathlib import Path
 from wordmote import limits
 from wordmote.errors import InputError
 from wordmote.tables import Column, Question, Reading, Row, Table, open_table
+from wordmote.tables.reading import as_tuple
 
 PAIRS = 1_000_000
 _TERMS = ("word", "term", "phrase", "text", "sentence")
@@ -20,10 +21,10 @@ _NAMES = (
 def read_pairs(path: str | Path, reading: Reading | None = None) -> list[tuple[str, str, float]]:
     """`(a, b, score)` for each row. `reading.column` lists the three columns, with commas."""
     reading = reading or Reading()
-    chosen = [name.strip() for name in reading.column.split(",")] if reading.column else [None] * 3
-    if len(chosen) != 3:
+    chosen = [name.strip() for names in as_tuple(reading.column) for name in names.split(",")]
+    if len(chosen) not in (0, 3):
         raise InputError("For pairs, --column takes two terms and a score, as in --column 1,2,4.")
-    wanted = [Column(names, "column", name) for names, name in zip(_NAMES, chosen, strict=True)]
+    wanted = [Column(names, "column", tuple(chosen[i : i + 1])) for i, names in enumerate(_NAMES)]
     pairs = []
     with open_table(path, wanted, reading) as table:
         positions = _positions(table, wanted)
@@ -47,13 +48,13 @@ def read_pairs(path: str | Path, reading: Reading | None = None) -> list[tuple[s
 def _positions(table: Table, wanted: list[Column]) -> list[int]:
     """Three columns of other names, or of none, are read in order. So are words between spaces."""
     if table.plain:
-        chosen = [column.chosen or "" for column in wanted]
+        chosen = ["".join(column.chosen) for column in wanted]
         return [int(name) - 1 if name.isdecimal() else i for i, name in enumerate(chosen)]
     try:
         return [table.position(column) for column in wanted]
     except Question as question:
         used = {i: c for i, c in enumerate(table.choices()) if c.sample != "empty"}
-        if len(used) == 3 and wanted[0].chosen is None:
+        if len(used) == 3 and not wanted[0].chosen:
             return list(used)
         listed = "; ".join(f"{i + 1} ({c.name}: {c.sample})" for i, c in list(used.items())[:12])
         raise InputError(

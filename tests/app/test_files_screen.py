@@ -35,9 +35,9 @@ def shares(user):
     return {bar.name: bar.share for bar in user.bars(user.ids.chart)}
 
 
-def saved(path):
+def saved(path, delimiter=","):
     with open(path, encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+        return list(csv.DictReader(file, delimiter=delimiter))
 
 
 def test_a_mistake_is_found_corrected_in_one_tap_and_saved(classified):
@@ -50,7 +50,7 @@ def test_a_mistake_is_found_corrected_in_one_tap_and_saved(classified):
     assert classified.sees("leaves out 1 row that you taught")
     classified.tap("Save CSV")
     classified.tap("Save")
-    rows = saved("reviews-results.csv")
+    rows = saved("reviews-results.csv", ";")
     assert [row["id"] for row in rows] == list("12345")
     assert [rows[i]["prediction"] for i in (0, 1, 3)] == ["positive", "positive", ""]
     assert [rows[2]["Review"], rows[4]["Review"]] == ["a great café, très bon", "'=1+1"]
@@ -112,6 +112,28 @@ def test_the_sheet_and_the_column_are_chosen_from_samples(user, tmp_path):
     assert shares(user) == {"negative": 1}
     user.press("ctrl+s", "enter")
     assert openpyxl.load_workbook("poll-results.xlsx").active["D2"].value == "negative"
+
+
+def test_a_subject_and_a_body_are_read_as_one_text(user, tmp_path):
+    (tmp_path / "mail.csv").write_text("subject,body\nabout the hotel,it was an awful stay\n")
+    user.drop(tmp_path / "mail.csv")
+    user.tap("subject + body")
+    assert user.page.job.worksheet.sheet.texts == ["about the hotel\nit was an awful stay"]
+    user.tap(user.ids.text_column)
+    user.tap("body")
+    user.tap(user.ids.text_column)
+    user.tap("Add subject")
+    assert user.page.job.worksheet.sheet.texts == ["it was an awful stay\nabout the hotel"]
+
+
+def test_a_folder_is_chosen_as_a_table(user, tmp_path):
+    (tmp_path / "moods").mkdir()
+    (tmp_path / "moods/positive.txt").write_text("wonderful\nawful\n")
+    user.go("files")
+    user.tap("Choose a file")
+    user.tap("moods")
+    user.tap("Use folder")
+    assert user.sees("1 of 2 answers match")
 
 
 def test_a_file_that_cannot_be_read_gives_a_message(user, tmp_path):

@@ -1,11 +1,15 @@
 """A file's rows and answers. No window is needed."""
 
+import csv
 import io
 
+import openpyxl
 import pytest
 
 import wordmote
+from wordmote.learning.examples import label_set
 from wordmote.tables import Question, Reading
+from wordmote.tables.labelled import read_examples
 from wordmote.tables.spreadsheet import write_rows
 from wordmote_app.state import folders, sheet
 from wordmote_app.state.judge import Judge
@@ -49,6 +53,11 @@ def selected(worksheet, judge, **wanted):
     return list(rows)
 
 
+def written(worksheet, judge):
+    worksheet.write(file := io.BytesIO(), "csv", judge)
+    return list(csv.reader(io.StringIO(file.getvalue().decode("utf-8-sig"))))
+
+
 def teaching(judge, text, *labels):
     return Judge(judge.lessons.teaching(Example(text, labels)), judge.classifier, judge.start)
 
@@ -82,7 +91,7 @@ def test_a_search_finds_the_meaning_and_puts_the_very_words_first(reviews, judge
 
 
 def test_every_row_is_written_in_order_with_its_answer_or_the_reason(reviews, judge):
-    header, *rows = reviews.results(teaching(judge, "an awful film", "neutral"))
+    header, *rows = written(reviews, teaching(judge, "an awful film", "neutral"))
     assert header == ["id", "text", "label", "prediction", "confidence", "reason"]
     assert [(row[0], row[3], row[5]) for row in rows] == [
         ("1", "positive", ""),
@@ -97,7 +106,7 @@ def test_every_row_is_written_in_order_with_its_answer_or_the_reason(reviews, ju
 def test_unanswered_rows_keep_their_place_and_come_before_old_answers(opened, judge):
     worksheet = opened("text\n" + "wonderful\n" * (RUN + 1))
     next(worksheet.catch_up(judge.classifier))
-    assert [row[-1] for row in worksheet.results(judge)][-2:] == ["", "not classified"]
+    assert [row[-1] for row in written(worksheet, judge)][-2:] == ["", "not classified"]
     next(worksheet.catch_up(newer := wordmote.load()))
     assert (worksheet.summary(judge).answered, worksheet.progress(newer)) == (RUN + 1, 0.5)
 
@@ -124,6 +133,45 @@ def test_a_column_of_ids_as_labels_is_asked_about(tmp_path):
         sheet.read_examples(path, Reading(), ())
     reading = Reading().answered(asked.value, asked.value.choices[2])
     assert sheet.read_examples(path, reading, ("A",))[0][0].labels == ("A",)
+
+
+def test_a_saved_workbook_keeps_types_and_has_its_confidence_as_a_number(tmp_path, judge):
+    book = openpyxl.Workbook()
+    book.active.append(["zip", "text"])
+    book.active.append([501, "a wonderful film"])
+    book.active["A2"].number_format = "00000"
+    book.save(tmp_path / "in.xlsx")
+    *_, (found, _) = sheet.read_sheet(tmp_path / "in.xlsx", Reading())
+    list((worksheet := Worksheet(found)).catch_up(judge.classifier))
+    worksheet.write(file := io.BytesIO(), "xlsx", judge)
+    code, _, _, confidence, _ = openpyxl.load_workbook(file).active[2]
+    assert (code.value, code.number_format) == (501, "00000") and 0.5 < confidence.value <= 1
+
+
+def test_rows_taught_as_none_of_these_are_out_of_scope_for_the_command(opened, judge, tmp_path):
+    worksheet = opened("text\na wonderful film\nan awful film\nwhat time is it\n")
+    list(worksheet.catch_up(judge.classifier))
+    with open(tmp_path / "results.csv", "wb") as file:
+        worksheet.write(file, "csv", teaching(judge, "what time is it"))
+    lessons = Lessons("x").adding([("a", ("positive",)), ("b", ("negative",)), ("c", ())])
+    with open(tmp_path / "examples.csv", "wb") as file:
+        write_rows(file, sheet.example_rows(lessons))
+    for name in "results.csv", "examples.csv":
+        found = label_set(read_examples(tmp_path / name))
+        assert found == (["negative", "positive"], "none of these")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text,positive,negative\na wonderful film,1,0\nan awful film,1,0\nmeh,0,0\n",
+        "text,Labels,Labels\na wonderful film,,positive\nan awful film,positive,\nmeh,#N/A,\n",
+    ],
+)
+def test_answers_are_scored_against_several_columns(opened, judge, content):
+    list((worksheet := opened(content)).catch_up(judge.classifier))
+    summary = worksheet.summary(judge)
+    assert (summary.scored, summary.mistakes, worksheet.sheet.faults) == (2, 1, {})
 
 
 def test_sticks_are_told_from_other_mounts(tmp_path, monkeypatch):

@@ -32,7 +32,8 @@ def classify(bundles, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments):
-        assert main(["classify", "--bundle", str(bundles["sum"]), *arguments]) == 0
+        bundle = () if "--bundle" in arguments else ("--bundle", str(bundles["sum"]))
+        assert main(["classify", *bundle, *arguments]) == 0
         return capsys.readouterr().out
 
     return run
@@ -44,8 +45,8 @@ def start(*arguments, before="", package="wordmote", **streams):
     return subprocess.Popen([sys.executable, "-c", program, *arguments], **pipes | streams)
 
 
-def table(output):
-    return list(csv.DictReader(io.StringIO(output, newline="")))
+def table(output, delimiter=","):
+    return list(csv.DictReader(io.StringIO(output, newline=""), delimiter=delimiter))
 
 
 def rounded(record):
@@ -93,13 +94,13 @@ def test_a_csv_result_keeps_the_columns_and_formulas_stay_text(classify, classif
         "=id;prediction;body\n-1.5;@x;my order, é\n007; +A1;=1+1\n8;;\n"
     )
     output = classify("--file", "in.csv")
-    assert [list(row.values())[:3] for row in table(output)] == [
+    assert [list(row.values())[:3] for row in table(output, ";")] == [
         ["-1.5", "'@x", "my order, é"],
         ["007", "' +A1", "'=1+1"],
         ["8", "", ""],
     ]
-    assert output.startswith("'=id,prediction,body,prediction_2,confidence_2,reason_2")
-    assert table(output)[0]["prediction_2"] == classifier.classify("my order, é").label
+    assert output.startswith("'=id;prediction;body;prediction_2;confidence_2;reason_2")
+    assert table(output, ";")[0]["prediction_2"] == classifier.classify("my order, é").label
     assert classify("--file", "in.csv", "-o", "out.csv") == ""
     assert (tmp_path / "out.csv").read_bytes() == output.encode("utf-8-sig")
 
@@ -183,7 +184,7 @@ def test_memory_does_not_grow_with_the_file(classify, tmp_path, output):
     ("arguments", "cause"),
     [
         (["classify", "--file", "none.csv"], "Can't read none.csv"),
-        (["classify", "--file", "."], "Can't read ."),
+        (["classify", "--file", "in.csv/x"], "Can't read in.csv/x"),
         (["classify", "--file", "in.csv", "--column", "x"], "--column 2 (text: hello)"),
         (["classify", "--file", "in.csv", "-o", "./in.csv"], "also an input"),
         (["classify", "--file", "in.csv", "-o", "out.xls"], "as .xls. Name a file in .csv"),

@@ -120,7 +120,6 @@ DOUBTS = {
     "months.xlsx": (workbook(May=[["text"], [A]], June=[["late"]]), "sheet", "3", ["late"]),
     "lists.json": (json.dumps({"old": [{"text": A}], "new": [{"text": B}]}), "sheet", "2", [B]),
     "split.json": ('{"columns": ["a"], "data": [["b"]]}', "sheet", "1", ["a"]),
-    "price.csv": ("text\n5€\n".encode("cp1252"), "encoding", "cp1252", ["5€"]),
 }
 
 

@@ -21,7 +21,7 @@ QUESTIONS = {
     "label_column": "Which is the label?",
     "sheet": "Which sheet?",
     "header": "Which row has names?",
-    "encoding": "Which looks right?",
+    "commas": "One label, or several?",
 }
 
 

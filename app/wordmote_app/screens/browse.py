@@ -127,7 +127,9 @@ class RowPage(Page):
         self.text = brief(text, SHOWN_CHARACTERS) or "(empty)"
         self.fault = Answer((), 0, reason=fault).sentence
         cells = zip(sheet.choices, sheet.rows[row], strict=True)
-        others = [(c.name, x) for i, (c, x) in enumerate(cells) if x and i != sheet.text_column]
+        others = [
+            (c.name, x) for i, (c, x) in enumerate(cells) if x and i not in sheet.text_columns
+        ]
         self.facts = "\n".join(f"{brief(name, 30)}: {brief(cell)}" for name, cell in others[:8])
         self.ids.answer.show("" if fault else text)
 

@@ -6,13 +6,14 @@ from typing import Any
 
 from kivy.properties import BooleanProperty, NumericProperty, StringProperty
 
+from wordmote.tables.labels import LabelColumns
 from wordmote_app.context import Context
 from wordmote_app.host import Document
 from wordmote_app.screens.asking import ChoicePage, ask
 from wordmote_app.screens.browse import BrowsePage
 from wordmote_app.screens.page import Page
 from wordmote_app.state.job import Job
-from wordmote_app.state.sheet import SUFFIXES
+from wordmote_app.state.sheet import SUFFIXES, Sheet
 from wordmote_app.state.worksheet import Filter, Summary
 from wordmote_app.theme import tone_of
 from wordmote_app.widgets.parts import Bar, load_layout
@@ -38,6 +39,10 @@ def chart(summary: Summary) -> list[Bar]:
     if summary.counts[None]:
         bars.append(bar(NO_ANSWER, summary.counts[None], "muted", Filter(unlabelled=True)))
     return bars
+
+
+def named(sheet: Sheet, columns: list[int]) -> str:
+    return " + ".join(sheet.choices[i].name for i in columns)
 
 
 class FilesPage(Page):
@@ -90,7 +95,14 @@ class FilesPage(Page):
     def choose_text_column(self) -> None:
         job, document = self.job, self.job.document
         if job.worksheet and document:
-            choices = [(Item(x.name, x.sample), x.value) for x in job.worksheet.sheet.choices]
+            sheet = job.worksheet.sheet
+            choices = [(Item(x.name, x.sample), x.value) for x in sheet.choices]
+            in_use = tuple(sheet.choices[i].value for i in sheet.text_columns)
+            choices += (
+                (Item(f"Add {x.name}", f"Read it after {self.text_column}"), (*in_use, x.value))
+                for x in sheet.choices
+                if x.value not in in_use
+            )
             self._ask(
                 "Which is the text?",
                 choices,
@@ -99,8 +111,12 @@ class FilesPage(Page):
 
     def choose_label_column(self) -> None:
         if self.job.worksheet:
-            columns = enumerate(self.job.worksheet.sheet.choices)
-            choices = [(Item("None"), None), *((Item(x.name, x.sample), i) for i, x in columns)]
+            sheet = self.job.worksheet.sheet
+            choices: list[tuple[Item, LabelColumns | None]] = [(Item("None"), None)]
+            if (found := sheet.label_columns) and len(found.positions) > 1:
+                choices.append((Item(named(sheet, found.positions), "together"), found))
+            for i, column in enumerate(sheet.choices):
+                choices.append((Item(column.name, column.sample), LabelColumns([i])))
             self._ask("The right answers", choices, self.job.score_against)
 
     def refresh(self) -> None:
@@ -121,11 +137,9 @@ class FilesPage(Page):
                 self.status += "  ·  applying what you taught"
             self.note = brief(plain_message(" ".join(sheet.notes)), 400)
             if len(sheet.columns) > 1:
-                column = job.worksheet.label_column
-                self.text_column = brief(sheet.choices[sheet.text_column].name, 22)
-                self.label_column = (
-                    "none" if column is None else brief(sheet.choices[column].name, 18)
-                )
+                labels = job.worksheet.label_columns
+                self.text_column = brief(named(sheet, sheet.text_columns), 22)
+                self.label_column = brief(named(sheet, labels.positions), 18) if labels else "none"
         self._show_score(summary)
 
     def _show_score(self, summary: Summary) -> None:
@@ -135,7 +149,7 @@ class FilesPage(Page):
         if summary.taught:
             notes.append(f"The score leaves out {counted(summary.taught, 'row')} that you taught.")
         worksheet = self.job.worksheet
-        if summary.answered and not notes and worksheet and worksheet.label_column is not None:
+        if summary.answered and not notes and worksheet and worksheet.label_columns:
             notes.append(f"No score: “{self.label_column}” has none of this classifier's labels.")
         self.score_note = " ".join(notes)
 

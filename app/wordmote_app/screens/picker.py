@@ -22,6 +22,7 @@ DRIVE_SECONDS = 2
 class PickerPage(Page):
     folder = ObjectProperty(Path())
     saving = BooleanProperty(False)
+    takes_folder = BooleanProperty(False)  # A folder of labels' files can be read as a table.
     problem = StringProperty()
     # The existing file that the user is being asked about.
     clash = ObjectProperty(None, allownone=True)
@@ -36,6 +37,7 @@ class PickerPage(Page):
     ) -> None:
         super().__init__(saving=bool(new_name), title="Save as" if new_name else "Open")
         self._suffixes, self._inputs, self.picked = suffixes, inputs, picked
+        self.takes_folder = not new_name and ".csv" in suffixes
         self._entries: list[tuple[bool, str]] = []
         self._worker = Worker(lambda message: setattr(self, "problem", message))
         self._watch = Clock.create_trigger(lambda _: self.refresh(), DRIVE_SECONDS, interval=True)

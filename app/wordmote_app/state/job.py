@@ -5,7 +5,7 @@ from functools import partial
 from typing import BinaryIO
 
 from wordmote.tables import Question, Reading
-from wordmote.tables.spreadsheet import write_rows
+from wordmote.tables.labels import LabelColumns
 from wordmote_app.host import Document
 from wordmote_app.state.changing import Changing
 from wordmote_app.state.library import Library
@@ -94,9 +94,9 @@ class Job(Changing):
         self.keep_up()
         self.changed()
 
-    def score_against(self, column: int | None) -> None:
+    def score_against(self, columns: LabelColumns | None) -> None:
         if self.worksheet:
-            self.worksheet.label_column = column
+            self.worksheet.label_columns = columns
             self._count()
 
     def select(self, wanted: Filter) -> None:
@@ -123,7 +123,7 @@ class Job(Changing):
             if judge.classifier and not stopped:
                 for _ in worksheet.catch_up(judge.classifier):
                     pass
-            write_rows(file, worksheet.results(judge), form)
+            worksheet.write(file, form, judge)
 
         return write
 

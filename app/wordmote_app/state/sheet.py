@@ -3,13 +3,16 @@
 import json
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wordmote import InputError, LimitError, tables
 from wordmote.learning import examples
 from wordmote.tables import Choice, Fault, Question, Reading, labelled
+from wordmote.tables.columns import added
+from wordmote.tables.labels import LabelColumns
+from wordmote.tables.source import joined
 from wordmote_app.state.lessons import Example, Lessons, spelling
 from wordmote_app.state.training import OUT_OF_SCOPE
 
@@ -22,8 +25,9 @@ ROWS, CHARACTERS = 1_000_000, 200_000_000
 class Sheet:
     columns: list[str]
     choices: list[Choice]  # Each column, with a sample.
-    text_column: int
-    label_column: int | None  # The one that looks as if it holds the right answers.
+    text_columns: list[int]
+    label_columns: LabelColumns | None  # Those that look as if they hold the right answers.
+    delimiter: str
     # Tuples, which the garbage collector need not visit while the window waits.
     rows: list[tuple[str, ...]] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
@@ -36,9 +40,12 @@ def read_sheet(path: Path, reading: Reading) -> Iterator[tuple[Sheet, float]]:
     """Yields the sheet as it grows, and the share that has been read."""
     wanted, size = tables.text_column(reading.column), 0
     with _noting(path) as notes, tables.open_table(path, [wanted], reading) as table:
-        sheet = Sheet(table.columns, table.choices(), table.position(wanted), None)
-        with suppress(InputError):
-            sheet.label_column = table.position(tables.label_column())
+        sheet = Sheet(table.columns, table.choices(), table.find(wanted), None, table.delimiter)
+        # Earlier predictions are not the right answers.
+        groups = table.plausible(tables.label_column())
+        groups = [group for group in groups if group[0] not in added(table.columns)]
+        if len(groups) == 1:
+            sheet.label_columns = LabelColumns.of(table, groups[0])
         yield sheet, 0.0
         for rows, numbers, faults in table.batches():
             size += sum(len(cell) + 1 for row in rows for cell in row)
@@ -49,7 +56,7 @@ def read_sheet(path: Path, reading: Reading) -> Iterator[tuple[Sheet, float]]:
                 )
             sheet.faults |= {len(sheet.rows) + i: fault for i, fault in faults.items()}
             sheet.rows += map(tuple, rows)
-            sheet.texts += (row[sheet.text_column].strip() for row in rows)
+            sheet.texts += map(str.strip, joined(rows, sheet.text_columns))
             sheet.numbers += numbers
             yield sheet, table.progress or 0.0
     sheet.notes = notes
@@ -66,7 +73,7 @@ def read_examples(
         found = _with_one_label_or_several(path, reading)
         notes += found.notes
     try:
-        labels, _ = examples.label_set(found, least=1)
+        labels, _ = examples.label_set(replace(found, out_of_scope=None), least=1)
     except InputError as error:
         with tables.open_table(path, [tables.text_column(reading.column)], reading) as table:
             raise Question(str(error), "label_column", table.choices()) from None

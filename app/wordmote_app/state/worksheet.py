@@ -4,19 +4,21 @@ from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 import wordmote
 from wordmote import Classifier
 from wordmote.learning.examples import label_key
-from wordmote.tables.labelled import split_labels
-from wordmote.tables.spreadsheet import ADDED_COLUMNS, header
+from wordmote.tables.columns import ADDED_COLUMNS
+from wordmote.tables.faults import ERRORS
+from wordmote.tables.labelled import TAUGHT
+from wordmote.tables.labels import LabelColumns, split_labels
+from wordmote.tables.spreadsheet import write_table
 from wordmote_app.state.judge import Answer, Judge, answers
 from wordmote_app.state.lessons import Labels
 from wordmote_app.state.sheet import Sheet
-from wordmote_app.state.training import OUT_OF_SCOPE
 
 RUN = 512  # Rows that are answered, or read for their meaning, in one step.
 MATCHES = 200
@@ -48,7 +50,7 @@ class Worksheet:
         self.sheet = sheet
         self._runs = range(0, len(sheet.texts), RUN)
         self._meanings: dict[int, np.ndarray[tuple[int, ...], np.dtype[np.int8]]] = {}
-        self.label_column = sheet.label_column
+        self.label_columns: LabelColumns | None = sheet.label_columns
         self.forget_answers()
 
     def forget_answers(self) -> None:
@@ -78,7 +80,8 @@ class Worksheet:
 
     def truth(self, row: int) -> str:
         """What the file says that the answer is."""
-        return "" if self.label_column is None else self.sheet.rows[row][self.label_column].strip()
+        cells = self.label_columns.cells(self.sheet.rows[row]) if self.label_columns else ()
+        return "|".join(cell.strip() for cell in cells if cell not in ERRORS)
 
     def summary(self, judge: Judge) -> Summary:
         found = self._all(judge)
@@ -113,17 +116,12 @@ class Worksheet:
                 matches = np.array(matches, np.intp)[sure.argsort(kind="stable")].tolist()
             yield matches, share
 
-    def results(self, judge: Judge) -> Iterator[list[str]]:
+    def write(self, file: BinaryIO, form: str, judge: Judge) -> None:
         """Every row, in order, with its own cells and then its answer."""
-        yield header(self.sheet.columns, list(ADDED_COLUMNS))
-        for cells, answer in zip(self.sheet.rows, self._all(judge), strict=True):
-            if answer is None:
-                yield [*cells, "", "", "not classified"]
-            elif answer.taught:
-                yield [*cells, "|".join(answer.labels), "", "taught"]
-            else:
-                sure = f"{answer.confidence:.4f}" if answer.confidence else ""
-                yield [*cells, "|".join(answer.labels), sure, answer.reason or ""]
+        sheet, found = self.sheet, self._all(judge)
+        runs = (slice(start, start + RUN) for start in self._runs)
+        batches = ((sheet.rows[run], [*zip(*map(_cells, found[run]), strict=True)]) for run in runs)
+        write_table(file, form, sheet.columns, ADDED_COLUMNS, batches, delimiter=sheet.delimiter)
 
     def _all(self, judge: Judge) -> list[Answer | None]:
         found, taught = self._found[0].copy(), judge.lessons.taught
@@ -134,9 +132,9 @@ class Worksheet:
 
     def _marks(self, found: list[Answer | None], judge: Judge) -> dict[int, bool]:
         """Whether each row is right. A column of other things than these labels scores nothing."""
-        if (column := self.label_column) is None:
+        if self.label_columns is None:
             return {}
-        cells = [row[column] for row in self.sheet.rows]
+        cells = list(map(self.truth, range(len(found))))
         known = set(map(label_key, judge.labels))
         if not any(_keys(cell, known) & known for cell in set(cells)):
             return {}
@@ -145,7 +143,7 @@ class Worksheet:
         return {
             i: right(cell, a.labels)
             for i, (cell, a) in pairs
-            if a and cell.strip() and i not in self.sheet.faults
+            if a and cell and i not in self.sheet.faults
         }
 
     def _search(self, query: str, rows: Sequence[int]) -> Iterator[tuple[list[int], float]]:
@@ -172,12 +170,19 @@ class Worksheet:
         yield best(), 1.0
 
 
+def _cells(answer: Answer | None) -> tuple[str, str, str]:
+    if answer is None:
+        return "", "", "not classified"
+    if answer.taught:
+        return "|".join(answer.labels), "", TAUGHT
+    sure = f"{answer.confidence:.4f}" if answer.confidence else ""
+    return "|".join(answer.labels), sure, answer.reason or ""
+
+
 def is_right(cell: str, labels: Labels, known: set[str]) -> bool:
     """No answer is right for a row whose label is "none of these"."""
     return _keys(cell, known) == set(map(label_key, labels))
 
 
 def _keys(cell: str, known: set[str]) -> set[str]:
-    """A comma may be part of a label's name, or stand between two."""
-    parts = [cell] if label_key(cell) in known else split_labels(cell)
-    return set(map(label_key, parts)) - {OUT_OF_SCOPE}
+    return set(map(label_key, [cell] if label_key(cell) in known else split_labels(cell, known)))

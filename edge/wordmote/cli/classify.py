@@ -94,12 +94,12 @@ def _answer_file(
     wanted = tables.text_column(reading.column)
     with ExitStack() as stack:
         table = stack.enter_context(tables.open_table(path, [wanted], reading, plain=plain))
-        runs = results.classify_table(classifier, table, table.position(wanted))
+        runs = results.classify_table(classifier, table, table.find(wanted))
         if sys.stderr.isatty() and (target or not sys.stdout.isatty()):
             runs = stack.enter_context(closing(_with_progress(runs, table)))
         file = stack.enter_context(output.replacing(target)) if target else sys.stdout.buffer
         form = "jsonl" if args.json else form or ("lines" if table.plain and not target else "csv")
-        results.write_results(file, form, table.columns, runs, view, mark=bool(target))
+        results.write_results(file, form, table, runs, view, mark=bool(target))
 
 
 def _with_progress(runs: Iterable["Run"], table: "Table") -> Generator["Run", None, None]:

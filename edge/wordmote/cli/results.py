@@ -6,15 +6,13 @@ from typing import Any, BinaryIO, NamedTuple
 
 from ..classifier import Classifier
 from ..prediction import Answers
-from ..tables import Fault, Row, Table
-from ..tables.spreadsheet import header, write_columns
+from ..tables import Fault, Row, Table, spreadsheet
+from ..tables.source import joined
 from .view import View
 
 # By the output's extension.
 FORMS = {
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".xlsx": "xlsx",
+    **spreadsheet.FORMS,
     ".json": "json",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
@@ -30,33 +28,30 @@ class Run(NamedTuple):
     answers: Answers
 
 
-def classify_table(classifier: Classifier, table: Table, column: int) -> Iterator[Run]:
+def classify_table(classifier: Classifier, table: Table, columns: list[int]) -> Iterator[Run]:
     """Answer every row in order. One that can't be read abstains, with its fault as the reason."""
     told: set[Fault] = set()
-    for rows, numbers, faults in table.batches():
-        texts = [row[column] for row in rows]
-        readable = ["" if i in faults else t for i, t in enumerate(texts)] if faults else texts
-        answers = classifier.answer(readable)
+    for batch in table.batches():
+        rows, numbers, faults = batch
+        answers = classifier.answer(texts := batch.texts(columns))
         reasons: list[Any] = answers.reasons
         for i, fault in faults.items():
             reasons[i] = fault
             if fault not in told:
                 told.add(fault)
                 warnings.warn(f"{table.name} row {numbers[i]:,} {fault.message}", stacklevel=1)
-        yield Run(rows, texts, answers)
+        yield Run(rows, joined(rows, columns) if faults else texts, answers)
 
 
 def write_results(
-    file: BinaryIO, form: str, columns: Row, runs: Iterable[Run], view: View, *, mark: bool = True
+    file: BinaryIO, form: str, table: Table, runs: Iterable[Run], view: View, *, mark: bool = True
 ) -> None:
-    """Write each run as it comes. A spreadsheet keeps the table's own `columns`."""
-    if form in ("csv", "tsv", "xlsx"):
-        cells = (
-            [*zip(*rows, strict=True), *view.columns(texts, answers)]
-            for rows, texts, answers in runs
+    """Write each run as it comes. A spreadsheet keeps the table's own columns."""
+    if form in spreadsheet.FORMS.values():
+        batches = ((rows, view.columns(texts, answers)) for rows, texts, answers in runs)
+        spreadsheet.write_table(
+            file, form, table.columns, view.names, batches, delimiter=table.delimiter, mark=mark
         )
-        numbers = [len(columns) + view.names.index("confidence")]
-        write_columns(file, header(columns, view.names), cells, form, mark=mark, numbers=numbers)
         return
     between = b"["
     for _, texts, answers in runs:

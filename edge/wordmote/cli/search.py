@@ -8,6 +8,7 @@ from typing import Any
 
 from .. import shell
 from ..tables.reading import Reading
+from ..tables.source import joined
 from .flags import add_flags
 
 EXAMPLE = """example:
@@ -34,26 +35,23 @@ def run(args: argparse.Namespace) -> None:
     from .. import tables
     from ..search import best_matches
 
-    wanted = tables.text_column(args.column)
-    with tables.open_table(args.file, [wanted], Reading.from_args(args)) as table:
-        column, skipped = table.position(wanted), 0
+    reading = Reading.from_args(args)
+    wanted = tables.text_column(reading.column)
+    with tables.open_table(args.file, [wanted], reading) as table:
+        columns, skipped = table.find(wanted), 0
 
         def batches() -> Iterator[tuple[list[str], list[tuple[int, list[str]]]]]:
             nonlocal skipped
-            for rows, numbers, faults in table.batches():
-                skipped += len(faults)
-                texts = ["" if i in faults else row[column] for i, row in enumerate(rows)]
-                yield texts, list(zip(numbers, rows, strict=True))
+            for batch in table.batches():
+                skipped += len(batch.faults)
+                yield batch.texts(columns), list(zip(batch.numbers, batch.rows, strict=True))
 
         matches = best_matches(args.query, batches(), args.top)
     if skipped:
         warnings.warn(f"{table.name}: skipped {skipped:,} row(s) that can't be read.", stacklevel=1)
     for score, (number, row) in matches:
         if args.json:
-            print(
-                json.dumps(
-                    {"score": round(score, 4), "row": number, "text": row[column], "cells": row}
-                )
-            )
+            (text,) = joined([row], columns)
+            print(json.dumps({"score": round(score, 4), "row": number, "text": text, "cells": row}))
         else:
             print(f"{score:.2f}", number, *map(shell.printable, row), sep="\t")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .. import shell
 from ..classifier import Classifier
 from ..prediction import Answers, Prediction
-from ..tables.spreadsheet import ADDED_COLUMNS
+from ..tables.columns import ADDED_COLUMNS
 
 JSON_PLACES = 6
 
@@ -27,7 +27,7 @@ class View:
 
     def columns(self, texts: list[str], answers: Answers) -> list[list[str]]:
         """A list of cells for each of `names`."""
-        confidences = _decimals(answers.confidences, 4)
+        confidences = list(map("{:.4f}".format, answers.confidences))
         reasons = [""] * len(texts)
         for i in _abstaining(answers):
             reasons[i] = str(answers.reasons[i])
@@ -38,7 +38,7 @@ class View:
         labels = self._labels(answers)
         if not self._is_printable:
             labels = list(map(shell.printable, labels))
-        lines = list(map(str.__add__, labels, _decimals(answers.confidences, 2, ["\t", ""])))
+        lines = list(map("{}\t{:.2f}".format, labels, answers.confidences))
         for i in _abstaining(answers):
             lines[i] = f"{shell.ABSTAINS}{lines[i]}\t{answers.reasons[i]}"
             if not answers.confidences[i] and (unknown := answers.unknown(i)):
@@ -48,7 +48,10 @@ class View:
         return lines
 
     def records(self, texts: list[str], answers: Answers) -> list[str]:
-        """For each text, its `Prediction.as_dict()` as JSON."""
+        """For each text, its `Prediction.as_dict()` as JSON.
+
+        `json.dumps` takes 4 to 9 µs a record, which is longer than a `sum` model takes to answer.
+        """
         positions = range(len(texts))
         labels = list(map(self._quoted.__getitem__, answers.labels))
         if self._classifier.multi_label:

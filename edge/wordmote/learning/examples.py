@@ -17,6 +17,7 @@ from ..text.batches import is_missing
 FEW_LABELS = 20  # up to here, any labels are believed
 MANY_LABELS, LEAST_ROWS = 1_000, 5  # past this many labels, they need this many rows each
 NAME_WORDS = 6
+NONE_OF_THESE = "none of these"  # in a file, the label of a row that no label fits
 
 Scores = dict[str, float]
 
@@ -54,6 +55,7 @@ class Examples:
     places: list[Place] = field(default_factory=list)
     tags: list[list[str]] | None = None
     unlabelled: list[str] = field(default_factory=list)  # texts skipped for want of a label
+    out_of_scope: str | None = None  # the label that a file gave to rows that no label fits
 
     @property
     def multi_label(self) -> bool:
@@ -173,6 +175,8 @@ def label_set(
             f'"{labels[0][:40]}". Is that the right column? Name one with --label-column.'
         )
     limits.check("labels", len(labels), limits.LABELS)
+    if out_of_scope is None and NONE_OF_THESE not in known_keys:
+        out_of_scope = examples.out_of_scope
     outside = None if out_of_scope is None else str(out_of_scope)
     if outside is not None:
         if spelled := [label for label in labels if label_key(label) == label_key(outside)]:
@@ -276,7 +280,7 @@ def _string(cell: object, place: Place) -> str:
 
 
 def __getattr__(name: str) -> Any:
-    if name not in ("read_examples", "split_labels"):
+    if name != "read_examples":
         raise AttributeError(name)
     from ..tables import labelled
 

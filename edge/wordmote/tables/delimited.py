@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any
 
 from ..errors import InputError
-from . import header
+from . import formulas, header
 from .source import ROW_CHARACTERS, Layout, Row, Source, filled
 
 DELIMITERS = "\t,;|"
@@ -25,7 +25,7 @@ def plain(blocks: Iterator[list[str]]) -> Layout:
 def lay_out(source: Source, blocks: Iterator[list[str]], sample: list[str]) -> Layout:
     """A file that is not said to be a table is one only if it plainly has a header."""
     wanted, number = source.wanted, source.reading.header
-    is_told = len(wanted) > 1 or wanted[0].chosen is not None or number
+    is_told = len(wanted) > 1 or wanted[0].chosen or number
     if is_told and not filled(sample):
         raise InputError(f"{source.name} is empty.")
     is_table = is_told or source.suffix in (".csv", ".tsv", ".tab")
@@ -37,7 +37,8 @@ def lay_out(source: Source, blocks: Iterator[list[str]], sample: list[str]) -> L
     delimiter = max(tables, key=lambda d: _rank(source, d, tables[d], bool(is_table)))
     if not is_table and not header.find(tables[delimiter], wanted):
         return plain(blocks)
-    return header.lay_out(source, _rows(blocks, delimiter, sample), tables[delimiter], delimiter)
+    rows = map(formulas.unescaped, _rows(blocks, delimiter, sample))
+    return header.lay_out(source, rows, formulas.unescaped(tables[delimiter]), delimiter)
 
 
 def _rank(source: Source, delimiter: str, rows: list[Row], is_table: bool) -> tuple[float, ...]:
@@ -51,7 +52,7 @@ def _rank(source: Source, delimiter: str, rows: list[Row], is_table: bool) -> tu
     is_named = start is not None and len(rows[start]) > 1
     # People put a space after each comma of a sentence, and programs put none between cells.
     is_prose = all(cell.startswith(" ") for row in rows[start:][:20] for cell in row[1:])
-    is_prose &= len(wanted) == 1 and wanted[0].chosen in (None, "1") and not number
+    is_prose &= len(wanted) == 1 and wanted[0].chosen in ((), ("1",)) and not number
     if (
         is_prose and not (is_table and header.find(rows, wanted) is not None)
     ) or width + is_named < 2:

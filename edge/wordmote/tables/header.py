@@ -1,56 +1,30 @@
-"""Which row of a table is its header, and which columns could be the one that is wanted."""
+"""Which rows of a table are its header, and what they name the columns."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from itertools import chain, zip_longest
 
 from ..errors import InputError, LimitError
+from .columns import (
+    PROSE,
+    TEXT_NAMES,
+    VALUE,
+    added,
+    cells,
+    choices,
+    is_prose,
+    key,
+    label_column,
+    last_word,
+    matches,
+    plausible,
+    text_column,
+)
 from .reading import Choice, Question
 from .source import Column, Layout, Row, Source, filled, preview
 
 COLUMNS = 16_384
 TITLES = 3  # the most rows as wide as the header that may stand above it
-_VALUE = re.compile(r"\s*([^\w\s]?\.?\d(?!.*[^\W\d]{4}).*|n/?a|nan|null|-)\s*", re.I)
-_PROSE = re.compile(r"[^\W\d]\S*\s+\S+\s+\S*[^\W\d]|[\u0e00-\u0eff\u3040-\u9fff]{6}")
-_TEXT = "text sentence utterance query querie question review comment message body content tweet \
-phrase feedback description input answer response reply"
-_LABEL = "label intent category categorie class sentiment topic tag target"
-_NO_TEXT = "id name author user email url link address date time timestamp product scores"
-
-
-def text_column(chosen: str | None = None) -> Column:
-    return Column(
-        tuple(n + end for n in _TEXT.split() for end in ("", "s", "text")), "column", chosen
-    )
-
-
-def label_column(chosen: str | None = None) -> Column:
-    names = tuple(n + end for n in _LABEL.split() for end in ("", "s", "name"))
-    return Column(names, "label_column", chosen)
-
-
-def key(name: str) -> str:
-    """Names match whatever their case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", name[:1000]).casefold() or name.strip()
-
-
-def matches(chosen: str, names: Sequence[str]) -> list[int]:
-    """The positions that the user may mean by a name, or by a number from 1."""
-    numbers = [str(i + 1) for i in range(len(names))]
-    for typed, among in (chosen, names), (chosen, numbers), (key(chosen), map(key, names)):
-        if found := [i for i, name in enumerate(among) if name == typed]:
-            return found
-    return []
-
-
-def choices(names: Row, samples: Iterable[str]) -> list[Choice]:
-    """Each is chosen by its number, unless that number is another's name."""
-    clashes = {name for i, name in enumerate(names, 1) if name != str(i)}
-    return [
-        Choice(name if str(i) in clashes else str(i), preview([name or str(i)]), sample)
-        for i, (name, sample) in enumerate(zip(names, samples, strict=True), 1)
-    ]
 
 
 def lay_out(source: Source, blocks: Iterator[list[Row]], rows: list[Row], delimiter: str) -> Layout:
@@ -58,18 +32,69 @@ def lay_out(source: Source, blocks: Iterator[list[Row]], rows: list[Row], delimi
     if max(map(len, rows), default=0) > COLUMNS:
         raise LimitError(f"{source.name} has a row of over {COLUMNS:,} cells.")
     number = _header_row(source, rows)
-    widths = Counter(len(row) for row in rows[number:] if filled(row))
+    end = number and number + _subheaders(rows, number - 1)
+    widths = Counter(len(row) for row in rows[end:] if filled(row))
     width = max(widths, key=widths.__getitem__ if delimiter else int, default=1)
+    captions: Row = []
     if number:
         if not filled(names := [name.strip() for row in rows[number - 1 : number] for name in row]):
             raise InputError(f"{source.name} has no names in row {number}.")
+        if end > number:
+            source.note(f"the header is rows {number} to {end}.")
+            names = _spanned(names, captions := [name.strip() for name in rows[number]])
         names += [""] * (0 if delimiter else width - len(names))  # a sheet's rows end early
     else:
         names = [str(i + 1) for i in range(width)] if width > 1 else ["text"]
         for column in text_column(), label_column():
-            if len(found := plausible(column, names, rows, matches("text", names))) == 1:
+            groups = plausible(column, names, rows, matches("text", names))
+            if len(found := list(chain(*groups))) == 1:
                 names[found[0]] = column.names[0]
-    return Layout(blocks, rows[number:], names, number, delimiter)
+    return Layout(blocks, rows[end:], names, end, delimiter, captions=captions)
+
+
+def _subheaders(rows: Sequence[Row], start: int) -> int:
+    """How many rows under the names at `start` belong to the header, as in a survey's export.
+
+    One is a row of JSON objects. Another has no number or date over the columns of those, and
+    either repeats a name, or names the parts of a column, or says that one holds text.
+    """
+    for count in 1, 2:
+        if list(map(_is_objects, rows[start + count :][:2])) in ([True], [True, False]):
+            return 0 if _is_objects(rows[start + count - 1]) else count
+    if len(rows) < start + 3 or any(map(VALUE.fullmatch, rows[start + 1])):
+        return 0
+    pairs = list(zip_longest(rows[start], rows[start + 1], fillvalue=""))
+    below = [row for row in rows[start + 2 :][:30] if filled(row)]
+    over_values = [
+        (name, under)
+        for i, (name, under) in enumerate(pairs)
+        if 0 < len(below) == sum(map(bool, map(VALUE.fullmatch, cells(below, i))))
+    ]
+    if len(over_values) < 2 or any(map(VALUE.fullmatch, rows[start])):
+        return 0
+    if any(name and key(name) == key(under) for name, under in over_values):
+        return 1
+    is_blank = sum(bool(name) and not under for name, under in over_values) > 1
+    is_caption = (
+        under and (not name or (last_word(under) in TEXT_NAMES and not PROSE.search(under)))
+        for name, under in pairs
+    )
+    return int(is_blank and any(is_caption))
+
+
+def _is_objects(row: Row) -> bool:
+    return filled(row) > 1 and all(cell.startswith('{"') for cell in row if cell.strip())
+
+
+def _spanned(names: Row, captions: Row) -> Row:
+    """A name with blanks after it spans those columns, and each adds its own caption."""
+    names, spanning = names + [""] * (len(captions) - len(names)), ""
+    is_blank = [not name for name in names] + [False]
+    for i, caption in enumerate(captions):
+        spanning = names[i] or spanning
+        if caption and (is_blank[i] or (is_blank[i + 1] and captions[i + 1])):
+            names[i] = f"{spanning}: {caption}".removeprefix(": ")
+    return names
 
 
 def _header_row(source: Source, rows: list[Row]) -> int:
@@ -80,7 +105,7 @@ def _header_row(source: Source, rows: list[Row]) -> int:
         source.note(f"the header is row {number}. Left out above it: {preview(titles)}")
     if number is not None:
         return number
-    if len(source.wanted) == 1 and (source.wanted[0].chosen or "").isdecimal():
+    if len(source.wanted) == 1 and "".join(source.wanted[0].chosen).isdecimal():
         source.note("every row is answered. If one is a header, give --header-row.")
         return 0
     tops = [Choice(i, f"Row {i}", preview(row)) for i, row in enumerate(rows, 1) if filled(row)]
@@ -112,12 +137,12 @@ def named(rows: Sequence[Row], wanted: Sequence[Column]) -> int | None:
 
 def find(rows: Sequence[Row], wanted: Sequence[Column]) -> int | None:
     """The number of the header's row, 0 if there is no header, or None if that is in doubt."""
-    start = named(rows, wanted)
-    if start is None:
-        least = max(2, max(map(filled, rows), default=0) / 2)
-        start = next((i for i, r in enumerate(rows) if filled(r) >= least and not _remark(r)), None)
-        if start is None:
-            return 0
+    least = max(2, max(map(filled, rows), default=0) / 2)
+    top = next((i for i, r in enumerate(rows) if filled(r) >= least and not _remark(r)), None)
+    if top is not None and _subheaders(rows, top):
+        return top + 1
+    if (start := named(rows, wanted)) is None and (start := top) is None:
+        return 0
     first, is_single = rows[start], filled(rows[start]) == 1
     is_sure = _weight(first, rows, wanted) > 1
     if _as_wide(rows, start):
@@ -125,53 +150,27 @@ def find(rows: Sequence[Row], wanted: Sequence[Column]) -> int | None:
     if is_sure or is_single:
         return start + 1
     is_header = is_data = False
-    for i, top in enumerate(first):
-        if top.strip() and (below := cells(rows[start + 1 :], i)):
-            if all(map(_VALUE.fullmatch, below)):
-                is_data |= bool(_VALUE.fullmatch(top))
-                is_header |= not _VALUE.fullmatch(top)
+    for i, name in enumerate(first):
+        if name.strip() and (below := cells(rows[start + 1 :], i)):
+            if all(map(VALUE.fullmatch, below)):
+                is_data |= bool(VALUE.fullmatch(name))
+                is_header |= not VALUE.fullmatch(name)
             is_data |= _recurs(first, rows, i)
-            is_header |= key(top) in text_column().names and _is_prose(below)
+            is_header |= key(name) in TEXT_NAMES and is_prose(below)
     return None if is_header == is_data else (start + 1) * is_header
-
-
-def plausible(column: Column, names: Row, rows: Sequence[Row], taken: list[int]) -> list[int]:
-    """The positions that `column` could have. The file leaves no doubt if there is one."""
-    if column.chosen is not None:
-        return matches(column.chosen, names)
-    free = {i: key(name) for i, name in enumerate(names) if i not in taken}
-    if exact := [i for i in free if free[i] == column.names[0]]:
-        return exact
-    usual = [i for i in free if free[i] in column.names]
-    used = {i: found for i in free if (found := cells(rows, i))}
-    if column.names[0] == "text":
-        ends = {i: key(re.split(r"[\s_.-]|(?=[A-Z][a-z])", names[i])[-1]) for i in used}
-        others = (*_NO_TEXT.split(), *label_column().names)
-        worded = [
-            i for i in used if ends[i] not in others and not all(map(_VALUE.fullmatch, used[i]))
-        ]
-        likely = {i for i in worded if ends[i] in column.names or _is_prose(used[i])}
-        return sorted({*usual, *likely}) or worded
-    if column.names[0] == "label" and not usual and len(used) == 1:
-        return [i for i in used if len(set(used[i])) < len(used[i])]
-    return usual
-
-
-def cells(rows: Sequence[Row], column: int) -> Row:
-    return [row[column] for row in rows if column < len(row) and row[column].strip()]
 
 
 def _weight(row: Row, rows: Sequence[Row], wanted: Sequence[Column]) -> int:
     """How much a row looks like names: 1 may be chance, as when a label is "question"."""
     known = {name for column in (*wanted, label_column()) for name in column.names} | {"id"}
-    chosen = {key(c.chosen) for c in wanted if c.chosen and not c.chosen.isdecimal()}
+    chosen = {key(name) for column in wanted for name in column.chosen if not name.isdecimal()}
     keys = {
         name
         for i, name in enumerate(map(key, row))
         if (name in known or name in chosen) and not _recurs(row, rows, i)
     }
-    is_plain = bool(keys & {"text", "label", "id"}) and not any(map(_PROSE.search, row))
-    return len(keys) + is_plain + len(keys & chosen)
+    is_plain = bool(keys & {"text", "label", "labels", "id"}) and not any(map(PROSE.search, row))
+    return len(keys) + is_plain + len(keys & chosen) + len(added(row))
 
 
 def _as_wide(rows: Sequence[Row], start: int) -> int:
@@ -185,7 +184,3 @@ def _remark(row: Row) -> bool:
 def _recurs(row: Row, rows: Sequence[Row], column: int) -> bool:
     """Whether the row's cell comes again in its column, as a label does and a name does not."""
     return any(other[column : column + 1] == [row[column]] and other != row for other in rows)
-
-
-def _is_prose(column: Row) -> bool:
-    return 4 * sum(bool(_PROSE.search(cell[:200])) for cell in column) >= len(column)

@@ -3,21 +3,19 @@
 import codecs
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain
 
 from ..errors import InputError
 from .faults import Fault
-from .reading import Choice, Question
 from .records import JSON_CHARACTERS
-from .source import ROW_CHARACTERS, Source, preview
+from .source import ROW_CHARACTERS, Source
 
 BLOCK = 1 << 18
 EVIDENCE = 1 << 19  # bytes that an encoding is told from
-# What Excel writes on Windows and on a Mac. Of those that read a text alike, the first is taken.
-ENCODINGS = "utf-8 utf-16-le utf-16-be utf-16 utf-32-le utf-32-be utf-32 cp1252 mac-roman cp1251 \
-cp1250 cp1253 cp1254 cp1255 cp1256 cp932 gb18030 cp949"
-LEAD = 1.12  # how many times likelier than any other reading the best must be
+UNICODE = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+# What else Excel writes, on a Mac and in other countries.
+REGIONAL = ["mac-roman", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"]
+REGIONAL += ["cp932", "cp949", "gb18030"]
 MARKUP = {
     r"\{\\rtf": "an RTF document",
     r"(?i)<(!doctype html|html|head|body|table|meta)\b|MIME-Version:": "a web page",
@@ -54,10 +52,10 @@ def _decode(source: Source, blocks: Iterator[bytes]) -> Iterator[str]:
         if not (more := next(blocks, b"")):
             break
         start += more
-    if encoding and (is_wide or 0 in start):
-        with suppress(Question):
-            _detect(source, start, is_wide)  # naming an encoding turns no archive into text
-    encoding = codecs.lookup(encoding or _detect(source, start, is_wide)).name
+    if is_wide or 0 in start or not encoding:  # naming an encoding turns no archive into text
+        detected = _detect(source, start, is_wide)
+        encoding = encoding or detected
+    encoding = codecs.lookup(encoding).name
     read = (start[i : i + BLOCK] for i in range(0, len(start), BLOCK))
     yield from codecs.iterdecode(
         chain(read, blocks), encoding + "-sig" * (encoding == "utf-8"), "wordmote"
@@ -65,35 +63,23 @@ def _decode(source: Source, blocks: Iterator[bytes]) -> Iterator[str]:
 
 
 def _detect(source: Source, data: bytes, is_wide: bool) -> str:
-    """Data that `is_wide` is UTF-16, UTF-32 or binary, and can't be cut into lines."""
+    """Data that `is_wide` is UTF-16, UTF-32 or binary."""
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise _not_a_table(source, "an old Excel file, or one with a password")
     if not is_wide:
         text = data.decode(errors="ignore")
         if len(text) - len(text.encode("ascii", "ignore")) >= len(data) - len(text.encode()):
             return "utf-8"  # if a byte strays, it spoils its own row only
-        data = b"".join(line + b"\n" for line in data.splitlines() if not line.isascii())
+        data = b"".join(line for line in data.splitlines(True) if not line.isascii())
     import chardet
 
-    names = ENCODINGS.split()
-    found = chardet.detect_all(data, True, max_bytes=len(data), include_encodings=names)
-    if found[0]["encoding"] is None:
-        kind = re.sub(r"application/(x-|vnd.)?", "", found[0]["mime_type"] or "")
+    # A curly quote and an accent say nothing of a language: chardet takes "Déjà vu" for Russian.
+    others = REGIONAL if sum(byte > 127 for byte in set(data)) > 2 else []
+    found = chardet.detect(data, include_encodings=[*UNICODE, "cp1252", *others])
+    if found["encoding"] is None:
+        kind = re.sub(r"application/(x-|vnd.)?", "", found["mime_type"] or "")
         raise _not_a_table(source, f"an archive or other binary file ({kind})")
-    odds = {data.decode(str(f["encoding"]), "replace"): f["confidence"] for f in found[::-1]}
-    readings = {data.decode(name, "replace"): name for name in names[::-1]}
-    ranked = sorted(readings, key=lambda text: -odds.get(text, 0))
-    if "\ufffd" not in ranked[0] and odds.get(ranked[0], 0) > max(
-        LEAD * odds.get(ranked[1], 0), 0.01
-    ):
-        return readings[ranked[0]]
-    samples = ([word for word in text[:BLOCK].split() if not word.isascii()] for text in ranked[:4])
-    choices = [
-        Choice(readings[t], readings[t], preview(s)) for t, s in zip(ranked, samples, strict=False)
-    ]
-    raise Question(
-        f"{source.name} is not in UTF-8, and its encoding is in doubt.", "encoding", choices
-    )
+    return found["encoding"]
 
 
 def _split(texts: Iterator[str], limit: int) -> Iterator[list[str]]:

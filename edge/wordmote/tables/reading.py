@@ -8,19 +8,23 @@ from ..errors import InputError
 
 LISTED = 12
 
+Names = str | tuple[str, ...] | None  # of columns: each is a name, or a number from 1
+
 
 class Reading(NamedTuple):
     """What the user has said about a table. A setting left as None is taken from the file."""
 
-    column: str | None = None  # a name, or a number from 1
-    label_column: str | None = None
+    column: Names = None
+    label_column: Names = None
     sheet: str | None = None
     header: int | None = None  # the number of the row of names, or 0 for no header
     encoding: str | None = None
+    commas: str | None = None  # in a cell of several labels: "split", or "keep"
 
     @classmethod
     def from_args(cls, args: argparse.Namespace) -> "Reading":
-        return cls(*(getattr(args, name, None) for name in cls._fields))
+        given: list[Any] = [getattr(args, name, None) for name in cls._fields]
+        return cls._make(tuple(value) if isinstance(value, list) else value for value in given)
 
     def answered(self, question: "Question", choice: "Choice") -> "Reading":
         return self._replace(**{question.setting: choice.value})
@@ -49,7 +53,12 @@ class Question(InputError):
             flag = f"--header-row {choice.value}" if choice.value else "--no-header"
             return f"{flag} ({choice.sample})"
         name = f"{choice.name}: " * (choice.name != choice.value)
-        return f"--{self.setting.replace('_', '-')} {choice.value} ({name}{choice.sample})"
+        flags = (f"--{self.setting.replace('_', '-')} {value}" for value in as_tuple(choice.value))
+        return f"{' '.join(flags)} ({name}{choice.sample})"
+
+
+def as_tuple(names: Names) -> tuple[str, ...]:
+    return () if names is None else (names,) if isinstance(names, str) else tuple(names)
 
 
 def add_flags(parser: Any, **options: Any) -> None:

@@ -7,7 +7,8 @@ from typing import Any
 
 from .. import limits
 from ..errors import InputError, LimitError
-from . import header
+from . import header, shapes
+from .columns import matches
 from .faults import Fault
 from .source import MARK, Layout, Row, Source, chunks, preview
 
@@ -24,15 +25,36 @@ def is_json(source: Source, first: str) -> bool:
 
 
 def lay_out_json(source: Source, blocks: Iterator[list[str]], first: str) -> Layout:
-    """JSON Lines, or a document that is or wraps a list. The first rows' keys are the columns."""
+    """JSON Lines, or one document."""
     is_document = first.startswith("[") or MARK in (record := _record(first))
-    if not is_document and _lists(source, record):
+    if not is_document and (_lists(source, record) or _shaped(source, record)):
         sample, blocks = source.peek(blocks, 2)
         is_document = sum(map(bool, sample)) == 1
     if is_document:
-        parsed = chunks(map(_fields, _document(source, blocks)), 2000)
-    else:
-        parsed = (list(map(_record, block)) for block in blocks)
+        return lay_out_document(source, _document(source, blocks))
+    return _lay_out(source, (list(map(_record, block)) for block in blocks))
+
+
+def lay_out_document(source: Source, value: Any) -> Layout:
+    """A parsed document that is or wraps a list of rows, or has one of the other `shapes`."""
+    rows = _shaped(source, value) if source.reading.sheet is None else None
+    if rows is None:
+        if isinstance(value, dict) and (found := _lists(source, value)):
+            samples = {key: preview(map(_cell, _fields(value[key][0]).values())) for key in found}
+            value = value[header.choose_part(source, "list", samples, found)]
+        rows = _shaped(source, value) or (value if isinstance(value, list) else [value])
+    return _lay_out(source, chunks(map(_fields, rows), 2000))
+
+
+def _shaped(source: Source, value: Any) -> list[shapes.Record] | None:
+    """A shape that would lose a column which the user has named is not the one meant."""
+    rows = shapes.records(value)
+    chosen = (name for column in source.wanted for name in column.chosen)
+    return rows if rows and all(matches(name, list(rows[0])) for name in chosen) else None
+
+
+def _lay_out(source: Source, parsed: Iterator[list[dict[str, Any]]]) -> Layout:
+    """The first rows' keys are the columns."""
     head, parsed = source.peek(parsed)
     if len(source.wanted) > 1 and not any(head):
         raise InputError(f"{source.name} is empty.")
@@ -67,26 +89,22 @@ def _cell(value: object) -> str:
     return "" if value is None or value != value else json.dumps(value, ensure_ascii=False)
 
 
-def _document(source: Source, blocks: Iterator[list[str]]) -> list[Any]:
+def _document(source: Source, blocks: Iterator[list[str]]) -> Any:
     text = ""
     for block in blocks:
         text += "\n".join(block) + "\n"
         if len(text) > JSON_CHARACTERS or block[-1].endswith(Fault.TOO_LONG.mark):
             raise LimitError(f"{source.name} is too long to parse whole. Give one object a line.")
     try:
-        value = _parse(text)
+        return _parse(text)
     except (ValueError, RecursionError) as error:
         line = getattr(error, "lineno", 1)
         raise InputError(f"{source.name} line {line} {Fault.BAD_JSON.message}") from None
-    if isinstance(value, dict) and (found := _lists(source, value)):
-        samples = {key: preview(map(_cell, _fields(value[key][0]).values())) for key in found}
-        return value[header.choose_part(source, "list", samples, found)]
-    return value if isinstance(value, list) else [value]
 
 
 def _lists(source: Source, value: dict[str, Any]) -> list[str]:
     """The keys of the lists of rows that an object wraps. One that has the text is itself a row."""
-    if isinstance(value.get(source.wanted[0].chosen or "text"), str):
+    if any(isinstance(value.get(name), str) for name in source.wanted[0].chosen or ["text"]):
         return []
     kinds = dict if any(isinstance(item, str) for item in value.values()) else (dict, list, str)
     return [k for k, v in value.items() if isinstance(v, list) and v and isinstance(v[0], kinds)]

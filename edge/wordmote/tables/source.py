@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -10,18 +11,34 @@ from .reading import Reading
 
 T = TypeVar("T")
 Row = list[str]
+Columns = Sequence[Sequence[str]]  # a batch of rows, as a list of cells for each column
 
 SAMPLE = 200  # rows that the header and the columns are told from
 ROW_CHARACTERS = 4_000_000
 MARK = "\udfff"  # half a surrogate pair, which no decoder gives
 
 
+class Cell(str):
+    """A workbook's cell as Excel shows it, with what it takes to write the cell back."""
+
+    __slots__ = ("kind", "stored", "code")
+    kind: str  # "n" for a number or a date, "b" for true or false, "e" for an error, or "s"
+    stored: str
+    code: str  # the number format
+
+    @classmethod
+    def of(cls, shown: str, kind: str, stored: object, code: str = "General") -> "Cell":
+        cell = cls(shown)
+        cell.kind, cell.stored, cell.code = kind, str(stored), code
+        return cell
+
+
 class Column(NamedTuple):
-    """A column that a caller wants: its usual names, the first beyond doubt, or the one chosen."""
+    """A column that a caller wants: its usual names, the first beyond doubt, or those chosen."""
 
     names: tuple[str, ...]
     setting: str
-    chosen: str | None
+    chosen: tuple[str, ...]
 
 
 class Source(NamedTuple):
@@ -57,10 +74,18 @@ class Layout(NamedTuple):
     header: int = 0  # how many rows come before the data
     delimiter: str = ""
     nested: frozenset[str] = frozenset()  # JSON keys that hold lists or objects
+    captions: Sequence[str] = ()  # the columns' other names, from a header's second row
 
 
 def filled(row: Row) -> int:
     return sum(map(bool, map(str.strip, row)))
+
+
+def joined(rows: Sequence[Sequence[str]], columns: Sequence[int]) -> list[str]:
+    """Each row's text. Several cells, such as a subject and a body, are a line each."""
+    if len(columns) == 1:
+        return list(map(str, map(itemgetter(*columns), rows)))
+    return ["\n".join(filter(str.strip, cells)) for cells in map(itemgetter(*columns), rows)]
 
 
 def chunks(items: Iterator[T], size: int = 500) -> Iterator[list[T]]:

@@ -53,7 +53,12 @@ def run(args: argparse.Namespace) -> None:
     )
     for note in examples.notes:
         shell.tell(note)
-    result = evaluate(classifier, examples.texts, examples.labels, args.out_of_scope)
+    if examples.multi_label and not classifier.multi_label:
+        raise wordmote.InputError(f"Some rows have several labels, and {args.bundle} gives one.")
+    outside = args.out_of_scope
+    if outside is None and examples.out_of_scope not in classifier.labels:
+        outside = examples.out_of_scope
+    result = evaluate(classifier, examples.texts, examples.labels, outside)
     if result.missing_labels:
         missing = f"the labels {_listed(list(result.missing_labels))}"
         lacks = f"{args.bundle} lacks {missing} (it has: {_listed(classifier.labels)})"

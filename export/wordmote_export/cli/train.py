@@ -65,10 +65,12 @@ def run(args: argparse.Namespace) -> None:
     reading = Reading.from_args(args)
     examples = read_examples(args.data, reading, multi_label=args.multi_label)
     dev = (
-        read_examples(args.dev, reading, multi_label=args.multi_label, names=False)
+        read_examples(args.dev, reading, multi_label=examples.multi_label, names=False)
         if args.dev
         else None
     )
+    if dev and dev.multi_label and not examples.multi_label:
+        raise wordmote.InputError(f"{args.dev} has rows with several labels. Give --multi-label.")
     for note in examples.notes + (dev.notes if dev else []):
         shell.tell(note)
     shell.tell(f"Training on {len(examples.texts):,} rows.")
