@@ -8,6 +8,7 @@ from wordmote import limits
 from wordmote.errors import InputError
 from wordmote.tables import Column, Question, Reading, Row, Table, open_table
 from wordmote.tables.reading import as_tuple
+from wordmote.tables.source import Cell, is_data
 
 PAIRS = 1_000_000
 _TERMS = ("word", "term", "phrase", "text", "sentence")
@@ -31,11 +32,8 @@ def read_pairs(path: str | Path, reading: Reading | None = None) -> list[tuple[s
         for rows, numbers, faults in table.batches():
             limits.check(f"rows in {table.name}", numbers[-1], PAIRS)
             for i, row in enumerate(rows):
-                if (
-                    (line := "".join(row).strip())
-                    and not line.startswith(("#", "```"))
-                    and row != table.columns
-                ):
+                line = "".join(row).strip()
+                if is_data(row, table.columns) and not line.startswith(("#", "```")):
                     place = f"{table.name} row {numbers[i]}"
                     if i in faults:
                         raise InputError(f"{place} {faults[i].message}")
@@ -64,6 +62,8 @@ def _positions(table: Table, wanted: list[Column]) -> list[int]:
 
 def _pair(row: Row, positions: list[int], place: str) -> tuple[str, str, float]:
     cells = [row[i].strip() for i in positions if i < len(row)]
+    if len(cells) == 3 and isinstance(last := row[positions[2]], Cell):
+        cells[2] = last.stored  # a workbook may show fewer digits than it holds
     try:
         a, b, typed = cells
         # Scores are small, so a comma in one is a decimal comma.

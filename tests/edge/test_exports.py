@@ -83,6 +83,10 @@ SHAPES = {
         "Person,Start,Tell us more,Category\n,,Open-Ended Response,Response",
         "11{n},03/02/2026 09:10 AM,{text},{label}",
     ),
+    "spaced-headers.csv": each(
+        "No, Day, Tell us more, Category\n\n, , Open-Ended Response, Response",
+        "{n},3/4/26,{text},{label}",
+    ),
     "spans.csv": each("No,Day,Visit,\n,,Comment,Topic", "{n},3/4/26,{text},{label}"),
     "repeated.csv": each("Summary,Status,Labels,Labels", "{text},Done,,{label}"),
     "pandas.csv": each("text,label,label.1", "{text},,{label}"),
@@ -139,6 +143,13 @@ def test_columns_keep_their_names_under_a_header_of_several_rows(classify):
 def test_a_first_row_with_gaps_is_no_header(first):
     content = f"age,nights,text\n{first}\n30,2,{B}\n41,1,{C}\n"
     assert list(read_texts(saved("t.csv", content))) == [A, B, C]
+
+
+def test_a_stray_cell_among_marks_is_named_and_a_fence_is_no_row():
+    rows = f"```csv\ntext,fees,login\n{A},1.0,1E+00\n" + f"{C},NaN,1\n" * 9
+    assert read_examples(saved("t.csv", rows + "```\n")).labels == ["fees|login", *["login"] * 9]
+    with pytest.raises(InputError, match='row 13 has "12" under "login"'):
+        read_examples(saved("t.csv", rows + "Total,1,12\n"))
 
 
 def test_an_object_may_describe_each_label():

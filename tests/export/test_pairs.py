@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 
 from wordmote import InputError
@@ -38,3 +39,12 @@ def test_columns_of_other_names_are_listed_and_can_be_chosen(tmp_path):
     with pytest.raises(InputError, match=r"--column 1,2,3.*4 \(gold: 1.5 \| 9\)"):
         read_pairs(tmp_path / "p.csv")
     assert read_pairs(tmp_path / "p.csv", Reading("1, b, 4"))[1] == ("fast", "quick", 9.0)
+
+
+def test_a_workbooks_score_is_read_in_full_however_it_is_shown(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ["word1", "word2", "score"], ["old", "new", 0.125], ["fast", "quick", 0.9]:
+        book.active.append(row)
+    book.active["C2"].number_format = "0%"
+    book.save(tmp_path / "p.xlsx")
+    assert read_pairs(tmp_path / "p.xlsx")[0] == ("old", "new", 0.125)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from string import digits
 
 from .reading import Choice, Names, as_tuple
@@ -11,8 +13,8 @@ ADDED_COLUMNS = ("prediction", "confidence", "reason")  # what `classify` adds t
 VALUE = re.compile(r"\s*([^\w\s]?\.?\d(?!.*[^\W\d]{4}).*|#?n/?a|nan|null|-)\s*", re.I)
 PROSE = re.compile(r"[^\W\d]\S*\s+\S+\s+\S*[^\W\d]|[\u0e00-\u0eff\u3040-\u9fff]{6}")
 # What a column for one label holds, where that label applies and where it does not.
-_MARKS = dict.fromkeys(("1", "1.0", "true", "yes", "y", "x", "✓", "✔"), True)
-_MARKS |= dict.fromkeys(("0", "0.0", "false", "no", "n", ""), False)
+_MARKS = dict.fromkeys(("true", "yes", "y", "x", "✓", "✔"), True)
+_MARKS |= dict.fromkeys(("false", "no", "n", "nan", ""), False)
 
 _TEXT = "text sentence utterance query querie question review comment message body content tweet \
 phrase feedback description input answer response reply"
@@ -71,13 +73,19 @@ def is_prose(column: Row) -> bool:
     return 4 * sum(bool(PROSE.search(cell[:200])) for cell in column) >= len(column)
 
 
+@lru_cache(256)
 def mark(cell: str) -> bool | None:
-    """Whether a cell says yes or no, or None if it says something else."""
-    return _MARKS.get(cell.strip().casefold())
+    """Whether a cell says yes or no, as 1 and 0 do, or None if it says something else."""
+    if (word := cell.strip().casefold()) in _MARKS:
+        return _MARKS[word]
+    with suppress(ValueError):
+        return {0.0: False, 1.0: True}.get(float(word))
+    return None
 
 
 def are_marks(column: Row) -> bool:
-    return None not in map(mark, column)
+    """A stray cell does not change what a column is, and gets an error that names its row."""
+    return 10 * sum(mark(cell[:20]) is None for cell in column) <= len(column)
 
 
 def added(names: Sequence[str]) -> list[int]:

@@ -39,7 +39,7 @@ class Fault(StrEnum):
             "Mend them, or name another encoding with --encoding.",
             Fault.NO_VALUE: "has a formula with no saved value. "
             "Open the workbook in a spreadsheet program, and save it.",
-            Fault.ERROR: "has an error such as #N/A in the place of its text.",
+            Fault.ERROR: "has an error such as #N/A where a value should be.",
         }[self]
 
 

@@ -32,16 +32,17 @@ def lay_out(source: Source, blocks: Iterator[list[Row]], rows: list[Row], delimi
     if max(map(len, rows), default=0) > COLUMNS:
         raise LimitError(f"{source.name} has a row of over {COLUMNS:,} cells.")
     number = _header_row(source, rows)
-    end = number and number + _subheaders(rows, number - 1)
+    more = _subheaders(rows, number - 1) if number else []
+    end = more[-1] + 1 if more else number
     widths = Counter(len(row) for row in rows[end:] if filled(row))
     width = max(widths, key=widths.__getitem__ if delimiter else int, default=1)
     captions: Row = []
     if number:
         if not filled(names := [name.strip() for row in rows[number - 1 : number] for name in row]):
             raise InputError(f"{source.name} has no names in row {number}.")
-        if end > number:
+        if more:
             source.note(f"the header is rows {number} to {end}.")
-            names = _spanned(names, captions := [name.strip() for name in rows[number]])
+            names = _spanned(names, captions := [name.strip() for name in rows[more[0]]])
         names += [""] * (0 if delimiter else width - len(names))  # a sheet's rows end early
     else:
         names = [str(i + 1) for i in range(width)] if width > 1 else ["text"]
@@ -52,38 +53,43 @@ def lay_out(source: Source, blocks: Iterator[list[Row]], rows: list[Row], delimi
     return Layout(blocks, rows[end:], names, end, delimiter, captions=captions)
 
 
-def _subheaders(rows: Sequence[Row], start: int) -> int:
-    """How many rows under the names at `start` belong to the header, as in a survey's export.
-
-    One is a row of JSON objects. Another has no number or date over the columns of those, and
-    either repeats a name, or names the parts of a column, or says that one holds text.
-    """
+def _subheaders(rows: Sequence[Row], start: int) -> list[int]:
+    """The rows under the names at `start` that belong to the header, as in a survey's export."""
+    after = [i for i in range(start + 1, len(rows))[:40] if filled(rows[i])]
+    # The header may end with a row of JSON objects, which are for programs.
+    are_objects = [_is_objects(rows[i]) for i in after[:3]]
     for count in 1, 2:
-        if list(map(_is_objects, rows[start + count :][:2])) in ([True], [True, False]):
-            return 0 if _is_objects(rows[start + count - 1]) else count
-    if len(rows) < start + 3 or any(map(VALUE.fullmatch, rows[start + 1])):
-        return 0
-    pairs = list(zip_longest(rows[start], rows[start + 1], fillvalue=""))
-    below = [row for row in rows[start + 2 :][:30] if filled(row)]
-    over_values = [
-        (name, under)
-        for i, (name, under) in enumerate(pairs)
-        if 0 < len(below) == sum(map(bool, map(VALUE.fullmatch, cells(below, i))))
-    ]
-    if len(over_values) < 2 or any(map(VALUE.fullmatch, rows[start])):
-        return 0
-    if any(name and key(name) == key(under) for name, under in over_values):
-        return 1
-    is_blank = sum(bool(name) and not under for name, under in over_values) > 1
-    is_caption = (
-        under and (not name or (last_word(under) in TEXT_NAMES and not PROSE.search(under)))
-        for name, under in pairs
-    )
-    return int(is_blank and any(is_caption))
+        if are_objects == [i == count - 1 for i in range(len(are_objects))] and after[count - 1 :]:
+            return after[:count]
+    if after[1:] and _is_captions(rows[start], rows[after[0]], [rows[i] for i in after[1:]]):
+        return after[:1]
+    return []
 
 
 def _is_objects(row: Row) -> bool:
-    return filled(row) > 1 and all(cell.startswith('{"') for cell in row if cell.strip())
+    return 2 * sum(cell.lstrip().startswith('{"') for cell in row) > filled(row) > 1
+
+
+def _is_captions(names: Row, row: Row, below: list[Row]) -> bool:
+    """Whether a row is more of the header: it lacks the numbers and dates that the others have.
+
+    It must also repeat a name, stand under a blank one, or say that a column holds text.
+    """
+    if any(map(VALUE.fullmatch, [*names, *row])):
+        return False
+    pairs = [(a.strip(), b.strip()) for a, b in zip_longest(names, row, fillvalue="")]
+    over_values = [
+        pair
+        for i, pair in enumerate(pairs)
+        if sum(map(bool, map(VALUE.fullmatch, cells(below, i)))) > len(below) / 2
+    ]
+    if len(over_values) > 1 and any(a and key(a) == key(b) for a, b in over_values):
+        return True
+    return sum(bool(name) and not caption for name, caption in over_values) > 1 and any(
+        not name or (last_word(caption) in TEXT_NAMES and not PROSE.search(caption))
+        for name, caption in pairs
+        if caption
+    )
 
 
 def _spanned(names: Row, captions: Row) -> Row:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -29,7 +28,7 @@ from .columns import label_column, text_column
 from .faults import Fault
 from .labels import LabelColumns, compound_names, listed, split_labels
 from .reading import Question, Reading
-from .source import Row, joined, preview
+from .source import Row, is_data, joined, preview
 from .table import Table
 
 ROWS = 5_000_000
@@ -50,7 +49,12 @@ def read_examples(
     """
     reading, notes, rows = reading or Reading(), list[str](), list[Example]()
     for path in [paths] if isinstance(paths, str | Path) else paths:
-        rows += _label_list(path, reading) or _read(path, reading, multi_label, notes)
+        try:
+            rows += _read(path, reading, multi_label, notes)
+        except InputError:
+            if not (bare := _label_list(path, reading)):
+                raise
+            rows += bare
     if not multi_label and (several := next((row for row in rows if row.labels[1:]), None)):
         notes.append(f"{several.place} has several labels, so an answer can have several too.")
         multi_label = True
@@ -63,7 +67,6 @@ def _label_list(path: str | Path, reading: Reading) -> list[Example]:
     """The rows of a file that is only a list of labels."""
     if os.path.isfile(path):  # a pipe can be read only once
         with (
-            warnings.catch_warnings(action="ignore"),
             suppress(InputError),
             open_table(path, [text_column()], reading) as table,
         ):
@@ -137,7 +140,7 @@ def _rows(
                 errors.append(place)
             elif i in faults:
                 raise InputError(f"{table.name} row {numbers[i]:,} {faults[i].message}")
-            elif "".join(row).strip() and row != names:  # files joined end to end repeat a header
+            elif is_data(row, names):
                 _check_marks(row, labels, place)
                 cells = labels.cells(row)
                 if not cells and reason is not None and row[reason] == TAUGHT:

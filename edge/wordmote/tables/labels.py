@@ -44,10 +44,12 @@ class LabelColumns(NamedTuple):
 def listed(cell: str) -> list[Any] | None:
     """The labels of a list, or of an object with a score for each, as JSON or Python writes it."""
     for parse in (json.loads, ast.literal_eval) if cell.lstrip().startswith(("[", "{")) else ():
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        with suppress(
+            ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError
+        ):
             value = parse(cell.strip())
             if isinstance(value, dict):
-                return [name for name, score in value.items() if (score or 0) >= 0.5]
+                return [name for name, score in value.items() if float(score or 0) >= 0.5]
             return [label for label in value if not is_missing(label)]
     return None
 

@@ -81,6 +81,11 @@ def filled(row: Row) -> int:
     return sum(map(bool, map(str.strip, row)))
 
 
+def is_data(row: Row, names: Row) -> bool:
+    """Whether a row is not blank, a Markdown fence, or the header again, as in joined files."""
+    return "".join(row).strip() not in ("", "```") and row != names
+
+
 def joined(rows: Sequence[Sequence[str]], columns: Sequence[int]) -> list[str]:
     """Each row's text. Several cells, such as a subject and a body, are a line each."""
     if len(columns) == 1:
