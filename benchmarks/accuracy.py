@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import wordmote
 from benchmarks.datasets import labelled, split_path
-from wordmote.learning.examples import read_examples
+from wordmote.tables.labelled import read_examples
 from wordmote_export.evaluation import evaluate
 
 

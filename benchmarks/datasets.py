@@ -3,7 +3,7 @@
 import gzip
 from pathlib import Path
 
-from wordmote.learning.examples import read_examples
+from wordmote.tables.labelled import read_examples
 
 
 def split_path(data: Path, name: str) -> Path:

@@ -20,8 +20,8 @@ import numpy as np
 import wordmote
 from benchmarks.datasets import labelled, split_path
 from benchmarks.interfaces import measure
-from wordmote.learning.examples import read_examples
 from wordmote.search import Queries
+from wordmote.tables.labelled import read_examples
 
 INTENTS = [
     "clinc150/train-10",

@@ -8,7 +8,7 @@ import torch
 import wordmote
 from benchmarks.datasets import split_path
 from wordmote.bundle.reader import shipped
-from wordmote.learning.examples import read_examples
+from wordmote.tables.labelled import read_examples
 from wordmote_export.codes.product import k_means
 from wordmote_export.evaluation import evaluate
 from wordmote_export.training.fitting import logits

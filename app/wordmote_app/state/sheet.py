@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 from wordmote import InputError, LimitError, tables
@@ -12,7 +13,7 @@ from wordmote.learning import examples
 from wordmote.tables import Choice, Fault, Question, Reading, labelled
 from wordmote.tables.columns import added
 from wordmote.tables.labels import LabelColumns
-from wordmote.tables.source import joined
+from wordmote.tables.source import Cell, joined
 from wordmote_app.state.lessons import Example, Lessons, spelling
 from wordmote_app.state.training import OUT_OF_SCOPE
 
@@ -34,6 +35,23 @@ class Sheet:
     numbers: list[int] = field(default_factory=list)  # As a spreadsheet shows them.
     faults: dict[int, Fault] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    # By row, the column and the `Cell` fields of a workbook's numbers and dates.
+    typed: dict[int, tuple[tuple[int, str, str, str], ...]] = field(default_factory=dict)
+
+    def extend(self, rows: list[list[str]]) -> None:
+        if Cell in set(map(type, chain.from_iterable(rows))):
+            for at, row in enumerate(rows, len(self.rows)):
+                cells = ((i, x) for i, x in enumerate(row) if isinstance(x, Cell))
+                self.typed[at] = tuple((i, x.kind, x.stored, x.code) for i, x in cells)
+            rows = [list(map(str, row)) for row in rows]
+        self.rows += map(tuple, rows)
+
+    def as_read(self, at: int) -> list[str]:
+        """A row with its cells' types and formats, to write back."""
+        row = list(self.rows[at])
+        for i, *fields in self.typed.get(at, ()):
+            row[i] = Cell.of(row[i], *fields)
+        return row
 
 
 def read_sheet(path: Path, reading: Reading) -> Iterator[tuple[Sheet, float]]:
@@ -55,7 +73,7 @@ def read_sheet(path: Path, reading: Reading) -> Iterator[tuple[Sheet, float]]:
                     f"{CHARACTERS // 10**6} million characters. The command takes any size."
                 )
             sheet.faults |= {len(sheet.rows) + i: fault for i, fault in faults.items()}
-            sheet.rows += map(tuple, rows)
+            sheet.extend(rows)
             sheet.texts += map(str.strip, joined(rows, sheet.text_columns))
             sheet.numbers += numbers
             yield sheet, table.progress or 0.0

@@ -119,8 +119,11 @@ class Worksheet:
     def write(self, file: BinaryIO, form: str, judge: Judge) -> None:
         """Every row, in order, with its own cells and then its answer."""
         sheet, found = self.sheet, self._all(judge)
-        runs = (slice(start, start + RUN) for start in self._runs)
-        batches = ((sheet.rows[run], [*zip(*map(_cells, found[run]), strict=True)]) for run in runs)
+        runs = (range(start, min(start + RUN, len(found))) for start in self._runs)
+        batches = (
+            (list(map(sheet.as_read, run)), [*zip(*(_cells(found[i]) for i in run), strict=True)])
+            for run in runs
+        )
         write_table(file, form, sheet.columns, ADDED_COLUMNS, batches, delimiter=sheet.delimiter)
 
     def _all(self, judge: Judge) -> list[Answer | None]:

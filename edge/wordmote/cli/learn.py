@@ -6,7 +6,8 @@ from typing import Any
 
 from .. import shell
 from ..bundle.reader import shipped
-from ..tables.reading import Reading, add_flags
+from ..tables.reading import Reading
+from .flags import add_flags
 
 EXAMPLE = """example:
   wordmote learn tickets.csv -o tickets.mote
@@ -45,9 +46,9 @@ def add_parser(subparsers: Any) -> None:
 def run(args: argparse.Namespace) -> None:
     from ..classifier import load
     from ..encoder import ENGLISH
-    from ..learning.examples import read_examples
     from ..learning.teach import learn_examples
     from ..output import check_output
+    from ..tables.labelled import read_examples
 
     start = None
     if args.start is not None:

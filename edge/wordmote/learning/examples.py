@@ -277,11 +277,3 @@ def _string(cell: object, place: Place) -> str:
         return cell.decode() if isinstance(cell, bytes) else "" if is_missing(cell) else str(cell)
     except UnicodeDecodeError:
         raise InputError(f"The bytes at {place} are not UTF-8. Decode them first.") from None
-
-
-def __getattr__(name: str) -> Any:
-    if name != "read_examples":
-        raise AttributeError(name)
-    from ..tables import labelled
-
-    return getattr(labelled, name)

@@ -2,16 +2,20 @@
 
 import datetime
 import re
+from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
+from operator import methodcaller
 
 Moment = datetime.datetime | datetime.date | datetime.time | datetime.timedelta
+Field = Callable[[datetime.datetime], str]
 
 # Excel shows these two in the order of the user's country, which the file does not say.
 _LOCAL = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd hh:mm"}
 _TOKEN = re.compile(
     r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|a/p|y+|m+|d+|h+|s+(?:\.0+)?|e[+-]0+|.', re.I | re.S
 )
+_NOT_FOLLOWED = re.compile(r"\[[<>=]|\?/|@")
 _DIGITS = ("0", "#", "?")
 _EPOCH = datetime.datetime(1899, 12, 30)
 _ROUNDING = Context(prec=1000, rounding=ROUND_HALF_UP)
@@ -20,11 +24,11 @@ _ROUNDING = Context(prec=1000, rounding=ROUND_HALF_UP)
 def number(value: float, code: str) -> str:
     """A code with a fraction or a condition is not followed: the number is given in full."""
     general = f"{value:.15g}" if isinstance(value, float) else str(value)
+    if code == "General" or _NOT_FOLLOWED.search(code.partition(";")[0]) or general[-1].isalpha():
+        return general
     sections = _sections(code)
     which = 1 if value < 0 else 2 if value == 0 else 0
     tokens = sections[which if which < len(sections) else 0]
-    if re.search(r"\[[<>=]|\?/|@", code.partition(";")[0]) or not general[-1].isdigit():
-        return general
     sign, general = "-" * (value < 0 and len(sections) == 1), general.lstrip("-")
     parts = [general if token.lower() == "general" else _literal(token) for token in tokens]
     if places := [i for i, token in enumerate(tokens) if token in _DIGITS]:
@@ -33,27 +37,31 @@ def number(value: float, code: str) -> str:
 
 
 def moment(value: Moment, code: str) -> str:
-    if isinstance(value, datetime.timedelta):
+    if isinstance(value, datetime.datetime):
+        when = value
+    elif isinstance(value, datetime.timedelta):
         when = _EPOCH + value
     elif isinstance(value, datetime.time):
         when = datetime.datetime.combine(_EPOCH, value)
     else:
-        when = datetime.datetime(*value.timetuple()[:6], getattr(value, "microsecond", 0))
+        when = datetime.datetime.combine(value, datetime.time())
+    return "".join([x if isinstance(x, str) else x(when) for x in _fields(code)]).strip()
+
+
+@lru_cache(256)
+def _fields(code: str) -> list[str | Field]:
+    """For each token of a date's code, the text that it shows or the function that gives it."""
     tokens = _sections(_LOCAL.get(code, code))[0]
-    units = {
-        i: t.strip("[").lower()[0]
-        for i, t in enumerate(tokens)
-        if re.match(r"(?i)[ymdhs]|\[[hms]+\]", t)
-    }
-    if not units:
-        return str(value)
-    order, parts = ["", *units.values(), ""], list(map(_literal, tokens))
-    has_noon = any(token.lower() in ("am/pm", "a/p") for token in tokens)
+    lower = [token.lower() for token in tokens]
+    units = {i: x.strip("[")[0] for i, x in enumerate(lower) if re.match(r"[ymdhs]|\[[hms]+\]", x)}
+    order, fields = ["", *units.values(), ""], list[str | Field](map(_literal, tokens))
+    noons = [i for i, token in enumerate(lower) if token in ("am/pm", "a/p")]
     for at, i in enumerate(units, 1):
         is_minute = order[at - 1] == "h" or order[at + 1] == "s"
-        parts[i] = _field(when, tokens[i].lower(), is_minute, has_noon)
-    noon = {"am/pm": "AM" if when.hour < 12 else "PM", "a/p": "A" if when.hour < 12 else "P"}
-    return "".join(noon.get(part.lower(), part) for part in parts).strip()
+        fields[i] = _field(lower[i], is_minute, bool(noons))
+    for i in noons:
+        fields[i] = lambda when: "AM" if when.hour < 12 else "PM"
+    return fields
 
 
 @lru_cache(256)
@@ -103,21 +111,20 @@ def _fill(parts: list[str], tokens: list[str], places: list[int], value: Decimal
     parts[first] = left + parts[first]
 
 
-def _field(when: datetime.datetime, token: str, is_minute: bool, has_noon: bool) -> str:
+def _field(token: str, is_minute: bool, has_noon: bool) -> Field:
     if token[0] == "[":  # time that has passed, which does not wrap round
-        seconds = {"h": 3600, "m": 60, "s": 1}[token[1]]
-        return f"{int((when - _EPOCH).total_seconds() / seconds):0{len(token) - 2}d}"
-    letters, point, decimals = token.partition(".")
+        step = datetime.timedelta(seconds={"h": 3600, "m": 60, "s": 1}[token[1]])
+        return lambda when: str((when - _EPOCH) // step).zfill(len(token) - 2)
+    letters, _, decimals = token.partition(".")
     unit, width = letters[0], len(letters)
+    if decimals:
+        return lambda when: f"{when.second:0{width}d}.{f'{when:%f}'[: len(decimals)]}"
     if unit == "y":
-        return str(when.year)[-4 if width > 2 else -2 :]
+        return lambda when: str(when.year)[-4 if width > 2 else -2 :]
     if unit in "md" and width > 2:
-        name = when.strftime("%B" if unit == "m" else "%A")
-        return name[:3] if width == 3 else name
-    count = {
-        "m": when.minute if is_minute else when.month,
-        "d": when.day,
-        "h": (when.hour - 1) % 12 + 1 if has_noon else when.hour,
-        "s": when.second,
-    }[unit]
-    return f"{count:0{width}d}{point}" + f"{when.microsecond:06d}"[: len(decimals)]
+        name = {"m": "%b", "d": "%a"}[unit]
+        return methodcaller("strftime", name if width == 3 else name.upper())
+    if unit == "h" and has_noon:
+        return lambda when: str((when.hour - 1) % 12 + 1).zfill(width)
+    name = {"m": "minute" if is_minute else "month", "d": "day", "h": "hour", "s": "second"}[unit]
+    return lambda when: str(getattr(when, name)).zfill(width)

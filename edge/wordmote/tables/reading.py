@@ -59,9 +59,3 @@ class Question(InputError):
 
 def as_tuple(names: Names) -> tuple[str, ...]:
     return () if names is None else (names,) if isinstance(names, str) else tuple(names)
-
-
-def add_flags(parser: Any, **options: Any) -> None:
-    from ..cli import flags
-
-    flags.add_flags(parser, **options)
