@@ -3,8 +3,9 @@
 import argparse
 from collections.abc import Sequence
 
-from wordmote import describe, shell
+from wordmote import describe
 from wordmote.backends import NAMES
+from wordmote.cli import shell
 from wordmote_app import environment
 
 

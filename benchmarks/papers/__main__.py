@@ -8,7 +8,8 @@ import time
 from importlib import import_module
 from pathlib import Path
 
-from wordmote import InputError, shell
+from wordmote import InputError
+from wordmote.cli import shell
 
 from .setting import Setting
 

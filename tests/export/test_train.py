@@ -27,7 +27,9 @@ def train(tmp_path, small_vectors, capsys):
     def train(rows, flags="--model sum --width 16"):
         with open(tmp_path / "rows.csv", "w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([("text", "label"), *rows])
-        files = tmp_path / "rows.csv", "-o", train.output, "--vectors", small_vectors
+        usual = {"-o": train.output, "--vectors": small_vectors}
+        files = [tmp_path / "rows.csv"]
+        files += (x for pair in usual.items() if pair[0] not in flags.split() for x in pair)
         status = main(["train", *map(str, files), *flags.split()])
         return status, "".join(capsys.readouterr())
 

@@ -98,8 +98,9 @@ def test_codes_favour_early_words_and_report_their_true_error(compress, capsys, 
 def test_bad_flags_are_refused_before_reading(tmp_path, monkeypatch, capsys, flags, message):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "v.zip").write_text("unreadable")
+    output = [] if flags.startswith("-o ") else ["-o", "v.mote"]
     with pytest.raises(SystemExit) as stopped:
-        sys.exit(main(["vectors", "v.zip/v.txt", "-o", "v.mote", *flags.split()]))
+        sys.exit(main(["vectors", "v.zip/v.txt", *output, *flags.split()]))
     (line,) = capsys.readouterr().err.splitlines()
     assert stopped.value.code and message in line
     assert [path.name for path in tmp_path.iterdir()] == ["v.zip"]

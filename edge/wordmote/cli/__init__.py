@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from .. import shell
-from . import classify, info, learn, search, words
+from . import classify, info, learn, search, shell, words
 
 EXAMPLE = """example:
   wordmote classify "a warm, funny and moving film"

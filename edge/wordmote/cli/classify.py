@@ -8,11 +8,11 @@ from collections.abc import Generator, Iterable
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, Any
 
-from .. import shell
 from ..backends import NAMES
 from ..classifier import Classifier, load
 from ..errors import InputError
 from ..tables.reading import Reading
+from . import shell
 from .flags import add_flags
 from .view import View
 

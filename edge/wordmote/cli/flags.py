@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from .. import shell
+from . import shell
 
 
 def add_flags(

@@ -4,8 +4,8 @@ import argparse
 import json
 from typing import Any
 
-from .. import shell
 from ..description import describe
+from . import shell
 
 
 def add_parser(subparsers: Any) -> None:

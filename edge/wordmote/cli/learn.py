@@ -4,9 +4,9 @@ import argparse
 import os
 from typing import Any
 
-from .. import shell
 from ..bundle.reader import shipped
 from ..tables.reading import Reading
+from . import shell
 from .flags import add_flags
 
 EXAMPLE = """example:

@@ -6,9 +6,9 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from .. import shell
 from ..tables.reading import Reading
 from ..tables.source import joined
+from . import shell
 from .flags import add_flags
 
 EXAMPLE = """example:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import shell
 from ..classifier import Classifier
 from ..prediction import Answers, Prediction
 from ..tables.columns import ADDED_COLUMNS
+from . import shell
 
 JSON_PLACES = 6
 

@@ -5,10 +5,10 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from .. import shell
 from ..errors import InputError
 from ..vectors.fixed import Vector
 from ..vectors.words import Vectors, load_vectors
+from . import shell
 
 
 def add_parsers(subparsers: Any) -> None:

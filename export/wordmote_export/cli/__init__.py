@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from wordmote import errors, shell
+from wordmote import errors
+from wordmote.cli import shell
 from wordmote_export.cli import evaluate, precision, train, unpack, vectors
 
 EXAMPLE = """example:

@@ -5,8 +5,9 @@ import json
 from typing import TYPE_CHECKING, Any
 
 import wordmote
-from wordmote import output, shell
+from wordmote import output
 from wordmote.backends import NAMES
+from wordmote.cli import shell
 from wordmote.cli.flags import add_flags
 from wordmote.tables.reading import Reading
 

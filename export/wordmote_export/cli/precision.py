@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from wordmote import InputError, shell
+from wordmote import InputError
+from wordmote.cli import shell
 from wordmote.cli.flags import add_flags
 from wordmote.output import PAGES, check_output
 from wordmote.tables.reading import Reading

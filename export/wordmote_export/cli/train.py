@@ -5,8 +5,9 @@ import re
 from typing import Any
 
 import wordmote
-from wordmote import limits, output, shell
+from wordmote import limits, output
 from wordmote.bundle.reader import shipped
+from wordmote.cli import shell
 from wordmote.cli.flags import add_flags
 from wordmote.tables import open_table, text_column
 from wordmote.tables.reading import Reading

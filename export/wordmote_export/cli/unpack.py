@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from wordmote import InputError, shell
+from wordmote import InputError
 from wordmote.bundle.reader import Bundle
+from wordmote.cli import shell
 from wordmote.output import check_output, replacing
 
 OUTPUTS = {

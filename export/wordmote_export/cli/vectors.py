@@ -7,7 +7,8 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from wordmote import InputError, limits, shell
+from wordmote import InputError, limits
+from wordmote.cli import shell
 from wordmote.output import check_output
 from wordmote_export.cli.arguments import code_shape, seed
 

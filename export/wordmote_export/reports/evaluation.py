@@ -7,7 +7,7 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from wordmote.shell import ABSTAINS, printable
+from wordmote.cli.shell import ABSTAINS, printable
 from wordmote_export.evaluation import Evaluation
 from wordmote_export.reports import page
 

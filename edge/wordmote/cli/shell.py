@@ -8,8 +8,8 @@ import warnings
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from .errors import InputError, WordmoteError
-from .output import unwinding
+from ..errors import InputError, WordmoteError
+from ..output import unwinding
 
 # What a shell reports for a process ended by SIGINT and by SIGPIPE.
 INTERRUPTED = 130
