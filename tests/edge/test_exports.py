@@ -107,6 +107,7 @@ SHAPES = {
         ]
     },
     "named.json": [{"name": "fees", "examples": [A, B]}, {"name": "login", "examples": [C, D]}],
+    "pairs.json": {"train": ROWS},
     "by-label.json": {"fees": [A, B], "login": [C, D]},
     "by-column.json": {"text": TEXTS, "label": LABELS},
 }

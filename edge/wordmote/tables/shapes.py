@@ -69,7 +69,17 @@ def annotated(value: Any) -> list[Record] | None:
     return [{"text": text, **notes} for text, notes in value]
 
 
-SHAPES = (by_column, by_label, descriptions, intents, annotated)
+def pairs(value: Any) -> list[Record] | None:
+    """`[["hello", "greet"], ...]`, where the second of each pair repeats, as labels do."""
+    if not (isinstance(value, list) and all(_is_texts(x) and len(x) == 2 for x in value)):
+        return None
+    texts, labels = ({pair[i] for pair in value} for i in (0, 1))
+    if 2 * len(labels) > len(texts):
+        return None
+    return [{"text": text, "label": label} for text, label in value]
+
+
+SHAPES = (by_column, by_label, descriptions, intents, annotated, pairs)
 
 
 def records(value: Any) -> list[Record] | None:
