@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
-from wordmote.text.lexicon import BUCKETS, FOREIGN, SLOTS, UNIT, WEIGHTS, features, place
+from wordmote.text.lexicon import BUCKETS, FOREIGN, SLOTS, TRIGRAMS, UNIT, WEIGHTS, features, hash_of, place
 
 LANGUAGES = "ca cs da de es fi fil fr hu id is it lt lv ms nb nl pl pt ro sh sk sl sv tr vi"
 LISTED = 50_000
@@ -26,7 +26,7 @@ def build(words: Sequence[str], data: Path, languages: Iterable[str] = LANGUAGES
     """`words` are GloVe's, by falling frequency."""
     english, foreign = _english(data), _foreign(languages)
     misspelt = {wrong for wrong, _ in corpus.pairs(data, "misspellings/all")}
-    strangers = [word for word in words if _is_foreign(word, english, foreign)]
+    foreigners = [word for word in words if _is_foreign(word, english, foreign)]
     natives = [
         word
         for word in words
@@ -34,11 +34,24 @@ def build(words: Sequence[str], data: Path, languages: Iterable[str] = LANGUAGES
         and (word not in misspelt or english.get(word, 0) > 2e-6)
         and not _is_foreign(word, english, foreign)
     ]
-    entries = dict.fromkeys(strangers, FOREIGN)
+    entries = dict.fromkeys(foreigners, FOREIGN)
     for rank, word in enumerate(natives[:LISTED], 1):
         entries[word] = min(int(np.log2(LISTED / rank)) + 1, FOREIGN - 1)
     slots, kept = _slots({word: entries[word] for word in words if word in entries})
-    return slots.astype("<u2").tobytes() + _weights(english, foreign, kept).tobytes()
+    trigrams = _trigrams(word for word, entry in kept.items() if entry != FOREIGN)
+    parts = slots.astype("<u2"), _weights(english, foreign, kept), trigrams.astype("<u4")
+    return b"".join(part.tobytes() for part in parts)
+
+
+def _trigrams(words: Iterable[str]) -> NDArray[np.uint32]:
+    table = np.zeros(TRIGRAMS, np.uint32)
+    padded = (f"  {word}  " for word in words)
+    for trigram in {word[at : at + 3] for word in padded for at in range(len(word) - 2)}:
+        a, b, c = (ord(letter) & 31 for letter in trigram)
+        table[0, b, c] |= 1 << a
+        table[1, a, c] |= 1 << b
+        table[2, a, b] |= 1 << c
+    return table
 
 
 def _is_foreign(word: str, english: Frequencies, foreign: Frequencies) -> bool:
@@ -51,7 +64,7 @@ def _slots(entries: dict[str, int]) -> tuple[NDArray[np.uint16], dict[str, int]]
     """The table, and the entries that it has room for: a full bucket turns later words away."""
     slots, filled, kept = np.zeros((BUCKETS, SLOTS), np.uint16), Counter[int](), {}
     for word, entry in entries.items():
-        bucket, mark = place(word.encode())
+        bucket, mark = place(hash_of(word.encode()))
         if filled[bucket] < SLOTS:
             slots[bucket, filled[bucket]] = mark | entry
             filled[bucket] += 1

@@ -12,7 +12,7 @@ from benchmarks.datasets import labelled
 from benchmarks.peers import plot, rivals
 from benchmarks.peers.measure import compare, new_process, seconds
 from benchmarks.peers.rivals import Contender
-from wordmote.text import language, spelling
+from wordmote.text import language
 
 SENTENCE = "a warm, funny and moving film"
 FIRST_PASS = "first pass"
@@ -29,8 +29,7 @@ Loader = Callable[[], Contender]
 
 
 def ours(path: Path | None) -> Contender:
-    for shared in (spelling._known, language._EVIDENCE):  # or an earlier run would have filled them
-        shared.clear()
+    language.EVIDENCE.clear()  # or an earlier run would have filled it
     classifier = wordmote.load(path)
     return Contender(
         lambda text: classifier.classify(text).label,

@@ -13,7 +13,7 @@ from .backends import open_backend
 from .bundle.reader import Bundle, shipped
 from .models import read_model
 from .text.batches import batches
-from .text.tokens import EXCUSED, KNOWN, UNKNOWN, Tokeniser, Tokens
+from .text.tokens import EXCUSED, KNOWN, REPAIRED, UNKNOWN, Tokeniser, Tokens
 from .text.vocabulary import Vocabulary
 from .vectors.features import EachWord, MeanOfWords
 from .vectors.table import Table
@@ -73,7 +73,7 @@ class Encoder:
         found = [np.zeros((0, self.model.outputs), np.float32)]
         for batch in batches(texts):
             tokens, _, outputs = self.run(batch)
-            known = _known(self.tokeniser, batch, tokens.counts)
+            known = tokens.counts[:, KNOWN] + tokens.counts[:, REPAIRED]
             is_read = known >= np.maximum(tokens.counts[:, UNKNOWN], 1)
             found.append(unit(outputs) * is_read[:, None])
         return np.concatenate(found)
@@ -93,20 +93,13 @@ def encode(texts: Iterable[Any]) -> Floats:
 def known_share(tokeniser: Tokeniser, texts: list[str], counts: NDArray[np.int32]) -> Floats:
     """[texts, 1]: the share of each text's words that the bundle knows, or can repair."""
     words = np.maximum(counts[:, KNOWN] + counts[:, UNKNOWN] + counts[:, EXCUSED], 1)
-    return (_known(tokeniser, texts, counts) / words).astype(np.float32)[:, None]
+    return ((counts[:, KNOWN] + counts[:, REPAIRED]) / words).astype(np.float32)[:, None]
 
 
 def unit(rows: Floats) -> Floats:
     """Each row at length 1, unless it is 0."""
     lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
     return rows / np.maximum(lengths, np.float32(1e-12))[:, None]
-
-
-def _known(tokeniser: Tokeniser, texts: list[str], counts: NDArray[np.int32]) -> NDArray[np.int32]:
-    known = counts[:, KNOWN].copy()
-    for i in np.flatnonzero(counts[:, EXCUSED]).tolist():
-        known[i] += tokeniser.repaired(texts[i])
-    return known
 
 
 def _within_limit(texts: list[str]) -> list[str]:

@@ -1,6 +1,8 @@
 import pytest
 
 from wordmote.text import rules as text
+from wordmote.text.tokens import Tokeniser
+from wordmote.text.vocabulary import WordList
 
 WORDS = "so good god scary not happy cafe well-made u.s. 10/10 great awesome Paris"
 KNOWN = set(WORDS.split())
@@ -39,11 +41,11 @@ def test_tokens(typed, tokens):
 
 def test_words_have_their_spans_in_the_original():
     typed = "  I DON\u2019T\tlike it&#39;s \ufb01lm!!"
-    spans = [typed[start:end] for start, end, _ in text.words(typed, KNOWN)]
+    spans = [typed[start:end] for start, end, *_ in Tokeniser(WordList(KNOWN)).words(typed)]
     assert spans == ["I", "DON\u2019T", "like", "it&#39;s", "\ufb01lm", "!!"]
 
 
 def test_a_damaged_apostrophe_moves_no_span():
     typed = "(wasn&amp;#39;t)so"
-    spans = [typed[start:end] for start, end, _ in text.words(typed, KNOWN)]
+    spans = [typed[start:end] for start, end, *_ in Tokeniser(WordList(KNOWN)).words(typed)]
     assert spans == ["(", "wasn&amp;#39;t", ")", "so"]

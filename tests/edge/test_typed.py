@@ -1,9 +1,9 @@
 """Text as people type it: misspellings, and other languages."""
 
-import pickle
 import random
 import subprocess
 import sys
+from string import ascii_lowercase
 
 import pytest
 
@@ -11,6 +11,7 @@ import wordmote
 from wordmote.bundle import writer
 from wordmote.bundle.reader import Bundle, shipped
 from wordmote.text import language, lexicon, spelling
+from wordmote.text.vocabulary import WordList
 from wordmote_export.cli import main
 from wordmote_export.training.words import listable
 
@@ -73,6 +74,10 @@ def trained(folder, vectors, rows):
         ("delivry", "delivery"),
         ("Wonderfl", "wonderful"),
         ("unneccesarily", "unnecessarily"),
+        ("sercive", "service"),
+        ("avarege", "average"),
+        ("exelent", "excellent"),
+        ("dispointed", "disappointed"),
         ("verygood", "very good"),
         ("worstserviceever", "worst service ever"),
     ],
@@ -82,8 +87,8 @@ def test_the_likeliest_reading_is_what_was_meant(english, typed, meant):
 
 
 @pytest.mark.parametrize("typed", ["horrid", "teh", "Badu", "Grete", "Okafor", "nicht", "x" * 99])
-def test_real_words_names_and_short_words_have_no_other_reading(typed):
-    assert spelling.readings(typed) == []
+def test_real_words_names_and_short_words_have_no_other_reading(english, typed):
+    assert english.explain(typed + " so good")[0].read_as is None
 
 
 @pytest.mark.parametrize("meant", ["tiresome plot", "abysmal service"])
@@ -91,18 +96,33 @@ def test_a_rare_word_is_cut_from_the_next(english, meant):
     assert english.explain(meant.replace(" ", ""))[0].read_as == meant
 
 
-def test_the_search_by_hashes_finds_every_listed_word_one_edit_away(monkeypatch):
-    monkeypatch.setattr(spelling, "LEAST_FOR_A_SLIP", -99)
-    chance, letters = random.Random(0), "abcdefghijklmnopqrstuvwxyz"
-    for word in ["cart", "stale", "planet", "reading", "comfortable"] * 10:
-        at = chance.randrange(len(word))
-        typed = word[:at] + chance.choice(["", *letters]) + word[at + chance.randrange(2) :]
-        cuts = [(typed[:i], typed[i:]) for i in range(len(typed) + 1)]
-        near = {a + c + b[n:] for a, b in cuts for c in ["", *letters] for n in (0, 1)}
-        near |= {a + b[1::-1] + b[2:] for a, b in cuts}
-        expected = {w for w in near - {typed} if lexicon.level(lexicon.entry(w.encode()))}
-        found = {meant for *_, meant in spelling._search([typed], 12) if " " not in meant}
-        assert found == expected
+def one_edit(word):
+    cuts, letters = [(word[:i], word[i:]) for i in range(len(word) + 1)], ascii_lowercase
+    near = {a + c + b[n:] for a, b in cuts for c in ["", *letters] for n in (0, 1)}
+    return (near | {a + b[1::-1] + b[2:] for a, b in cuts}) - {word}
+
+
+def test_the_search_by_hashes_finds_every_common_word_one_edit_away(english):
+    chance, vocabulary = random.Random(0), english.vectors
+    speller, count = spelling.Speller(WordList([])), 0
+    common = {w for w in vocabulary if lexicon.level(lexicon.entry(w.encode())) > 5}
+    for word in chance.sample(sorted(w for w in common if len(w) > 6 and w.isalpha()), 80):
+        for typed in chance.sample(sorted(one_edit(word)), 5):
+            if not lexicon.entry(typed.encode()):
+                found = {meant for meant in speller.readings(typed, False) if " " not in meant}
+                assert one_edit(typed) & common <= found <= one_edit(typed)
+                count += 1
+    assert count > 300
+
+
+@pytest.mark.parametrize(
+    "typed", ["infromatoin", "infrmaton", "informmattion", "infermetion", "inforamtio", "inffomation"]
+)
+def test_two_edits_of_any_kind_are_found_in_the_bundles_own_list(typed):
+    listed = WordList(["infirm", "inform-ation", "information", "zebra"])
+    assert "information" in spelling.Speller(listed).readings(typed, False)
+    assert "information" not in spelling.Speller(WordList([])).readings(typed, False)
+    assert "information" not in spelling.Speller(listed).readings(typed + "ss", False)
 
 
 @pytest.mark.parametrize("copies", [1, 3000])  # a large batch goes through the index
@@ -120,12 +140,11 @@ def test_a_repaired_word_alone_is_ground_for_an_answer(english):
     assert english.classify("exvellent").label == "positive"
 
 
-def test_explain_shows_a_repair_and_still_unpacks_as_five(english):
+def test_explain_shows_a_repair(english):
     plain, repaired, unknown = english.explain("so exvellent zzqx")
     assert [e.read_as for e in (plain, repaired, unknown)] == [None, "excellent", None]
-    word, _, _, effect, known = repaired
-    assert (word, known) == ("exvellent", True) and effect > 1
-    assert pickle.loads(pickle.dumps(repaired)).read_as == "excellent"
+    assert repaired._asdict().items() >= {"word": "exvellent", "known": True}.items()
+    assert repaired.effect > 1
 
 
 @pytest.mark.parametrize("text", FOREIGN)

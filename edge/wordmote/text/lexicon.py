@@ -1,14 +1,11 @@
 """What wordmote knows of English whatever the bundle: how common a word is, and how foreign.
 
-Both come from `lexicon.bin`, which holds hashes and no words, and is used as it lies on disk.
+It all comes from `lexicon.bin`, which holds hashes and no words, and is used as it lies on disk.
 """
 
-from functools import cache, lru_cache
-from operator import mul
 from zlib import crc32
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..bundle.reader import shipped
 
@@ -16,11 +13,48 @@ BUCKETS, SLOTS = 2**14, 4  # a slot has 12 bits of a word's hash, and then its l
 LEVELS = 16
 FOREIGN = LEVELS - 1  # in place of a level: common on the web, but only in other languages
 LONGEST = 25  # bytes of a word that count
-# A word's hash is the sum of its bytes times these, so the hashes of its edits are quick to find.
-FACTORS = [pow(0x9E3779B97F4A7C15, i + 1, 2**64) for i in range(LONGEST)]
-_MARK = 0xFFF0
+# A word's hash adds up its bytes, each times the next power of this. So the hash of an edited word
+# follows from the word's own in one step.
+FACTOR = 0x9E3779B97F4A7C15
 WEIGHTS = 2**15
 UNIT = 1 / 16  # of a weight, in nats
+# For each gap in a trigram and each two letters beside it, the letters that can fill it, as bits.
+TRIGRAMS = (3, 32, 32)
+
+_FACTOR, _ALL_BITS, _LONGEST, _HASHED = FACTOR, 2**64 - 1, LONGEST, WEIGHTS - LEVELS
+
+
+class Lexicon:
+    def __init__(self, data: bytes) -> None:
+        def part(start: int, dtype: str, count: int) -> memoryview:
+            return np.frombuffer(data, f"<{dtype}", count, start).astype(dtype, copy=False).data
+
+        self._slots = part(0, "u2", BUCKETS * SLOTS)
+        self._weights = part(2 * BUCKETS * SLOTS, "i1", WEIGHTS)
+        self._trigrams = part(2 * BUCKETS * SLOTS + WEIGHTS, "u4", -1)
+
+    def entry(self, word: bytes) -> int:
+        """A listed word's level or FOREIGN, and 0 for any other."""
+        return self.find(hash_of(word))
+
+    def find(self, code: int) -> int:
+        """The entry for a hash. One in 1,300 seems to have one by chance."""
+        bucket, mark = place(code)
+        for at in range(4 * bucket, 4 * bucket + 4):
+            if self._slots[at] ^ mark < 16:
+                return self._slots[at] ^ mark
+        return 0
+
+    def fillings(self, gap: int, first: int, second: int) -> int:
+        """The letters that make a trigram of some listed word with these two: bit 1 for "a"."""
+        return self._trigrams[gap << 10 | (first & 31) << 5 | second & 31]
+
+    def foreignness(self, word: bytes, entry: int) -> float:
+        """The log-odds that a lower-case word is from a text in another language than English."""
+        total = 0
+        for feature in features(word, entry):
+            total += self._weights[feature]
+        return UNIT * total
 
 
 def level(entry: int) -> int:
@@ -28,53 +62,37 @@ def level(entry: int) -> int:
     return entry % FOREIGN
 
 
-def entry(word: bytes) -> int:
-    """A listed word's level or FOREIGN, and 0 for any other."""
-    bucket, mark = place(word)
-    for slot in _tables()[1][bucket * SLOTS : (bucket + 1) * SLOTS]:
-        if slot ^ mark < LEVELS:
-            return slot ^ mark
-    return 0
+def hash_of(word: bytes) -> int:
+    code = 0
+    for at in range(min(len(word), _LONGEST) - 1, -1, -1):
+        code = (code + word[at]) * _FACTOR & _ALL_BITS
+    return code
 
 
-def place(word: bytes) -> tuple[int, int]:
-    """A word's bucket, and the upper bits of its slot."""
-    code = sum(map(mul, word, FACTORS))
-    return code >> 50 & BUCKETS - 1, code >> 32 & _MARK
-
-
-def levels(codes: NDArray[np.uint64]) -> tuple[NDArray[np.intp], NDArray[np.uint16]]:
-    """Which hashes seem to be listed words', and those levels. One in 1,300 seems so by chance."""
-    slots = _tables()[0].take((codes >> np.uint64(50)).view(np.int64).astype(np.intp, copy=False))
-    marks = codes >> np.uint64(32)
-    marks &= np.uint64(_MARK)
-    marks *= np.uint64(0x0001_0001_0001_0001)  # once for each of a bucket's slots
-    slots ^= marks
-    entries = slots.view(np.uint16)
-    found = (entries < FOREIGN).nonzero()[0]
-    return found // SLOTS, entries.take(found)
-
-
-def foreignness(word: bytes, entry: int) -> float:
-    """The log-odds that a lower-case word is from a text in another language than English."""
-    return UNIT * sum(map(_tables()[2].__getitem__, features(word, entry)))
+def place(code: int) -> tuple[int, int]:
+    """A hash's bucket, and the upper bits of its slot."""
+    return code >> 50, code >> 32 & 0xFFF0
 
 
 def features(word: bytes, entry: int) -> list[int]:
-    """The weights that a word adds up: for its entry, itself and its runs of three and four."""
-    padded, hashed = b"=%b %b " % (word, word), WEIGHTS - LEVELS
-    return [entry] + [LEVELS + crc32(padded[run]) % hashed for run in _runs(len(word))]
+    """The weights that a word adds up: for its entry, itself, and its 3-grams and 4-grams."""
+    whole, padded = b"=" + word, b" " + word + b" "
+    found = [entry, _feature(whole, 0, len(whole))]
+    for size in range(3, 5):
+        for start in range(len(padded) - size + 1):
+            found.append(_feature(padded, start, start + size))
+    return found
 
 
-@lru_cache(maxsize=64)
-def _runs(length: int) -> list[slice]:
-    starts = range(length + 1, 2 * length + 3)
-    return [slice(i, i + n) for n in (3, 4) for i in starts[: 1 - n]] + [slice(length + 1)]
+def _feature(data: bytes, start: int, end: int) -> int:
+    """By their CRC-32. A call to zlib would cost ten times as much as this loop does, compiled."""
+    crc = _ALL_BITS >> 32
+    for at in range(start, end):
+        crc = _CRC_STEPS[(crc ^ data[at]) & 255] ^ crc >> 8
+    return 16 + (crc ^ _ALL_BITS >> 32) % _HASHED
 
 
-@cache
-def _tables() -> tuple[NDArray[np.uint64], memoryview, memoryview]:
-    with open(shipped("lexicon.bin"), "rb") as file:
-        data = file.read()
-    slots = np.frombuffer(data, "<u2", BUCKETS * SLOTS).astype(np.uint16, copy=False)
-    return slots.view(np.uint64), slots.data, memoryview(data)[slots.nbytes :].cast("b")
+_CRC_STEPS = np.array([crc32(bytes([n]), ~0) ^ 0xFFFFFFFF for n in range(256)], np.uint32).data
+with open(shipped("lexicon.bin"), "rb") as _file:
+    LEXICON = Lexicon(_file.read())
+entry = LEXICON.entry

@@ -1,51 +1,16 @@
-"""The tokeniser, for training and for the device alike. Its tokens are GloVe's, in lower case.
+"""From a text's pieces to tokens, for training and the device alike: GloVe's, in lower case.
 
-No rule reaches across white space, so a text's tokens are those of its chunks (`text.split()`). A
-chunk's are those of its pieces, so both can be cached. Where a word has several spellings, the
-vocabulary chooses.
+Where a word has several spellings, the vocabulary chooses.
 """
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from functools import cache
 from itertools import product
 from typing import Protocol
 
+from .scanner import APOSTROPHES, CLITICS, pieces
+
 PLACEHOLDERS = {"url": "@url", "email": "@email", "mention": "@user"}
-
-# A stretch of text that a reader sees as one word or mark, such as "don't": start, end, tokens.
-Word = tuple[int, int, tuple[str, ...]]
-
-_APOSTROPHE = r"(?:['’‘`´ʼ]|&\#0?39;|&apos;|&\#x27;)"
-_CLITIC = rf"(?:n{_APOSTROPHE}t|{_APOSTROPHE}(?:s|re|ve|ll|d|m))"
-_ENDING = rf"(?ix){_CLITIC}$"
-# An apostrophe that was escaped, decoded wrongly or mistyped. The last kinds count only in "n't".
-_DAMAGED = r"""(?xi) (?<=[a-z]) (?:
-    (?: â€[™˜] | â\x80\x99 | Ã¢â‚¬â„¢ | ‚Äô | вЂ™ | \ufffd{1,3} | ï¿½ | [\x92′＇] | '' | \\+['’]
-      | \\u(?:2019|0027) | &(?:amp;)?(?:rsquo|\#8217|\#x2019); | &amp;\#0?39; | %27
-    ) (?=(?:[tsdm]|re|ve|ll)\b)
-  | (?<=n) (?: \?{1,3} | [";*_Õ] ) (?=t\b) )
-"""
-_MAY_BE_DAMAGED = re.compile(r"""[^ -~’]|[\\&%]|''|[nN][?";*_]""").search
-_LETTERS = r"(?:[^\W_]++|[\u0300-\u036f\xad])++"
-_PIECE = rf"""(?xi)
-    (?P<markup> </?(?:br|p|b|i|u|div|span|em|strong|li|ul)/?> | <br(?!\S) | (?<!\S)/>
-      | &nbsp; | _+ )
-  | (?P<url> (?:https?://|www\.)\S+ )
-  | (?P<email> [\w.+-]{{1,64}}+@[\w-]{{1,64}}\.[\w.-]*\w )
-  | (?P<mention> @\w+ )
-  | (?P<face> (?: [:;=]['-]?(?:\)+|\(+|[dp/|\]\[]) | (?:<|&lt;)/?3+ ) (?!\w) )
-  | (?P<word> (?:[a-z]\.){{2,}}(?!\w) | \d++(?:[.,:/]\d++)+ | (?<!\S){_CLITIC}\b
-      | \#?{_LETTERS}(?:(?:-|{_APOSTROPHE}){_LETTERS})* )
-  | (?P<mark> &\#?\w{{2,8}}; | \.{{2,}} | !+ | \?+ | -+ | \*+ | `` | '' | \S )
-"""
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Thai, Lao, kana and Chinese characters
-_PAST_LATIN = "[^\0-\u036f\u1e00-\u1eff]"
-_STRETCHED = re.compile(r"([a-z])\1\1+")
-_compiled = cache(re.compile)  # large patterns wait until a text needs them
-_MARKS = {"``": '"', "''": '"', "“": '"', "”": '"', "‘": "'", "’": "'", "`": "'"}
-_MARKS |= {"–": "--", "—": "--"}
 _NEGATED = "do does did is was were are has have had ca wo ai could would should need must"
 RUN_TOGETHER = {
     **{f"{verb}nt": (verb, "n't") for verb in _NEGATED.split()},
@@ -55,49 +20,32 @@ RUN_TOGETHER = {
     "im": ("i", "'m"),
     "cannot": ("ca", "n't"),
 }
+_ENDINGS = ("n't", *["'" + clitic for clitic in CLITICS])
+_MARKS = {"``": '"', "''": '"', "“": '"', "”": '"', "‘": "'", "’": "'", "`": "'"}
+_MARKS |= {"–": "--", "—": "--"}
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Thai, Lao, kana and Chinese characters
+_MOST_STRETCHED = 4  # runs in a word, each of which doubles the spellings to try
 
 
 class Known(Protocol):
-    """A vocabulary, as far as the tokeniser needs one."""
+    """A vocabulary, as far as these rules need one."""
 
     def __contains__(self, word: str, /) -> bool: ...
 
 
 def tokens(text: str, known: Known) -> list[str]:
-    return [token for _, _, found in words(text, known) for token in found]
+    return [token for kind, _, _, typed in pieces(text) for token in of_piece(kind, typed, known)]
 
 
-def words(text: str, known: Known) -> Iterator[Word]:
-    for piece in _compiled(_PIECE).finditer(_mended(text)):
-        if found := _of_kind(piece.lastgroup, piece[0], known):
-            yield piece.start(), piece.end(), found
-
-
-def spans(text: str) -> list[tuple[str, tuple[int, int]]]:
-    return [(piece[0], piece.span()) for piece in _compiled(_PIECE).finditer(_mended(text))]
-
-
-def is_plain(chunk: str) -> bool:
-    """Whether a chunk is one token, its lower case, in any vocabulary that has that word."""
-    return chunk.isalpha() and chunk.isascii() and chunk.lower() not in RUN_TOGETHER
-
-
-def pieces(chunk: str) -> list[str]:
-    """Its words, marks and addresses, as typed."""
-    if chunk.isalpha() and chunk.isascii():
-        return [chunk]
-    if chunk[-1] in ",.!?" and chunk[:-1].isalpha() and chunk.isascii():
-        return [chunk[:-1], chunk[-1]]
-    return _splitter()(_mended(chunk))
-
-
-def piece_tokens(piece: str, known: Known) -> tuple[str, ...]:
-    if piece.isalnum() and piece.isascii():
-        return _stem(piece, known)
-    if piece in (",", ".", "!", "?"):
-        return (piece,)
-    found = _compiled(_PIECE).match(piece)
-    return _of_kind(found.lastgroup if found else None, piece, known)
+def of_piece(kind: str, typed: str, known: Known) -> tuple[str, ...]:
+    if kind == "word":
+        return _stem(typed, known) if typed.isascii() and typed.isalnum() else _word(typed, known)
+    if kind == "mark":
+        return _mark(typed)
+    if kind == "face":
+        face = typed.lower().replace("-", "").replace("=", ":").replace("&lt;", "<")
+        return (face.rstrip(face[-1]) + face[-1],)
+    return (PLACEHOLDERS[kind],) if kind in PLACEHOLDERS else ()
 
 
 def own_words(token: str) -> list[str]:
@@ -105,19 +53,21 @@ def own_words(token: str) -> list[str]:
 
     A number gives only its rough length, and a script without spaces gives its characters.
     """
-    if token.isascii() and token.isalpha():
+    if token.isalpha() and is_latin(token):
         return [token]
     if not is_word(token):
         return []
-    if re.fullmatch(r"[\d.,:/]+", token):
-        return [f"@{min((sum(map(str.isdecimal, token)) + 1) // 2, 4)}"]
+    if (digits := _digits(token, ".,:/")) >= 0:
+        return [f"@{min((digits + 1) // 2, 4)}"]
     masked = re.sub(r"\d{3,}", "@", token)
     return [masked] if masked.isascii() else re.findall(f"[{_UNSPACED}]|[^{_UNSPACED}]+", masked)
 
 
 def is_word(token: str) -> bool:
     """Whether a token is ground for an answer, as punctuation and an address are not."""
-    return token[0] != "@" and (any(map(str.isalnum, token)) or is_emoji(token))
+    if token[0] == "@":
+        return False
+    return token.isalnum() or any(map(str.isalnum, token)) or is_emoji(token)
 
 
 def is_emoji(token: str) -> bool:
@@ -127,35 +77,26 @@ def is_emoji(token: str) -> bool:
 
 
 def is_latin(text: str) -> bool:
-    return text.isascii() or not any(map(str.isalpha, _compiled(_PAST_LATIN).findall(text)))
+    if not text.isascii():
+        for c in text:
+            if c > "\u036f" and not "\u1e00" <= c <= "\u1eff" and c.isalpha():
+                return False
+    return True
 
 
-@cache
-def _splitter() -> Callable[[str], list[str]]:
-    """Without its groups, the pattern gives strings, at half the cost."""
-    return re.compile(re.sub(r"\(\?P<\w+>", "(?:", _PIECE)).findall
-
-
-def _mended(text: str) -> str:
-    """With whole apostrophes. Soft hyphens, which words ignore, keep each character in place."""
-    if not _MAY_BE_DAMAGED(text):
-        return text
-    return _compiled(_DAMAGED).sub(lambda damaged: "'".ljust(len(damaged[0]), "\xad"), text)
-
-
-def _of_kind(kind: str | None, typed: str, known: Known) -> tuple[str, ...]:
-    if kind == "word":
-        return _word(typed, known)
-    if kind == "mark":
-        return _mark(typed)
-    if kind == "face":
-        face = typed.lower().replace("-", "").replace("=", ":").replace("&lt;", "<")
-        return (re.sub(r"(.)\1+", r"\1", face),)
-    return (PLACEHOLDERS[kind],) if kind in PLACEHOLDERS else ()
+def _digits(token: str, separators: str) -> int:
+    """How many it has, or -1 if it has anything but those and the separators."""
+    count = 0
+    for c in token:
+        if c.isdecimal():
+            count += 1
+        elif c not in separators:
+            return -1
+    return count
 
 
 def _mark(typed: str) -> tuple[str, ...]:
-    if typed[0] == "&":
+    if typed[0] == "&" and len(typed) > 1:
         import html
 
         typed = html.unescape(typed)
@@ -168,53 +109,72 @@ def _mark(typed: str) -> tuple[str, ...]:
     return (mark.lower(),)
 
 
-def _word(typed: str, known: Known) -> tuple[str, ...]:
-    if typed.isalnum() and typed.isascii():
-        return _stem(typed, known)
-    word = typed
-    if not word.isascii() or "&" in word or "`" in word:
-        word = _compiled(_APOSTROPHE).sub("'", word).replace("\xad", "")
-        word = unicodedata.normalize("NFKC", word)
+def _word(word: str, known: Known) -> tuple[str, ...]:
+    if not word.isalpha() or "ʼ" in word:
+        for apostrophe in APOSTROPHES:
+            word = word.replace(apostrophe, "'")
+    if not word.isascii():
+        word = unicodedata.normalize("NFKC", word.replace("\xad", ""))
     if word.startswith("#"):
-        word = word[1:]
-        if word.lower() not in known:
-            word = _compiled(r"(?<=[a-z])(?=[A-Z\d])").sub("-", word)
-    if word.lower().endswith("'nt") and word.lower() not in known:
+        word = word[1:] if word[1:].lower() in known else _hyphenated(word[1:])
+    if word.isalnum():
+        return _stem(word, known)
+    if word[-3:].lower() == "'nt" and word.lower() not in known:
         word = word[:-3] + "n't"
-    ending: tuple[str, ...] = ()
-    while "'" in word and len(ending) < 2 and (clitic := _compiled(_ENDING).search(word[-3:])):
-        word, ending = word[: -len(clitic[0])], (clitic[0].lower(), *ending)
+    endings: tuple[str, ...] = ()
+    while len(endings) < 2 and word[-3:].lower().endswith(_ENDINGS):
+        size = 3 if word[-3:].lower() in _ENDINGS else 2
+        word, endings = word[:-size], (word[-size:].lower(), *endings)
     if word.isalnum() or word.lower() in known:
-        return _stem(word, known) + ending
-    if _compiled(r"[\d.,:]+").fullmatch(word):
+        return _stem(word, known) + endings
+    if _digits(word, ".,:") > 0:
         return (word,)  # the parts of "3.75" say nothing about it
-    parts = _compiled(r"[^-'./\s]+").findall(word)
-    return (*[token for part in parts for token in _stem(part, known)], *ending)
+    for separator in "-'./":
+        word = word.replace(separator, " ")
+    return (*[token for part in word.split() for token in _stem(part, known)], *endings)
+
+
+def _hyphenated(hashtag: str) -> str:
+    """Between its words, which start with a capital or a digit."""
+    parts, start, before = [], 0, " "
+    for at, c in enumerate(hashtag):
+        if "a" <= before <= "z" and ("A" <= c <= "Z" or c.isdecimal()):
+            parts.append(hashtag[start:at])
+            start = at
+        before = c
+    parts.append(hashtag[start:])
+    return "-".join(parts)
 
 
 def _stem(typed: str, known: Known) -> tuple[str, ...]:
-    word = typed.lower()
+    """Tried in lower case, as typed, without accents, and with stretched letters shortened."""
+    word = bare = typed.lower()
     if word in RUN_TOGETHER:
         return RUN_TOGETHER[word]
     if word in known:
         return (word,)
-    for spelling in _spellings(typed):
+    if typed != word and typed in known:
+        return (typed,)
+    if not word.isascii():
+        letters = unicodedata.normalize("NFD", word)
+        bare = "".join([c for c in letters if c < "\u0300" or not unicodedata.combining(c)])
+        if bare in known:
+            return (bare,)
+    for spelling in _shortened(bare):
         if spelling in known:
             return (spelling,)
     return (word,)
 
 
-def _spellings(typed: str) -> Iterator[str]:
-    """Other forms to try: as typed, without accents, and with stretched letters shortened."""
-    word = typed.lower()
-    if typed != word:
-        yield typed
-    if not word.isascii():
-        word = "".join(
-            c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c)
-        )
-        yield word
-    parts = _STRETCHED.split(word)
-    if 1 < len(parts) <= 9:
-        choices = [(part * 2, part) if i % 2 else (part,) for i, part in enumerate(parts)]
-        yield from map("".join, product(*choices))
+def _shortened(word: str) -> list[str]:
+    """With each run of three or more of a letter cut to two, or to one."""
+    choices, done, start, before = [], 0, 0, " "
+    for at, c in enumerate(word + " "):
+        if c != before:
+            if at - start > 2 and "a" <= before <= "z":
+                choices.append((word[done : start + 2], word[done : start + 1]))
+                done = at
+            start, before = at, c
+    if not 0 < len(choices) <= _MOST_STRETCHED:
+        return []
+    return ["".join(parts) + word[done:] for parts in product(*choices)]

@@ -1,199 +1,267 @@
 """Reads a word that a bundle lacks as the English that was most likely meant.
 
-A reading scores its words' levels in the lexicon, less the cost of the slip: both are in bits. It
+A reading scores its words' levels in the lexicon, less the cost of the typo: both are in bits. It
 must beat the chance that the word is just a rare one or a name, which is higher for short words.
 """
 
-import re
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from typing import NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..arrays import Cache
 from . import lexicon
 
-SHORTEST, SHORTEST_FOR_TWO, LONGEST = 4, 7, lexicon.LONGEST - 1
-COSTS = {
-    "doubled": 0.0,  # a letter typed twice for once, or once for twice
-    "swapped": 1.0,
-    "left out": 2.0,
-    "near": 3.0,  # the key beside, or a letter that sounds alike
-    "other": 7.5,
-    "second slip": 2.0,  # one of the two must be a doubled letter
-    "first letter": 2.0,  # on top of the slip's own cost
-    "space": 16.0,  # also makes up for the level of one more word
-    "capital": 5.0,  # it may be a name or an acronym
-}
-NEEDED, NEEDED_LESS_A_LETTER = 8.0, 1.5
+if TYPE_CHECKING:
+    from .vocabulary import Vocabulary, WordList
+
+SHORTEST, SHORTEST_FOR_TWO, LONGEST = 4, 6, lexicon.LONGEST - 1
+# The costs.
+DOUBLED = 0.0  # a letter typed twice for once, or once for twice
+SWAPPED = 1.0
+LEFT_OUT = 2.0
+NEAR = 3.0  # the key beside, or a letter that sounds alike
+OTHER = 6.5
+SECOND_TYPO, FIRST_LETTER = 1.0, 2.0  # on top of the typo's own cost
+SPACE = 18.0  # also makes up for the level of one more word
+CAPITAL = 7.0  # it may be a name or an acronym
+IMPOSSIBLE = 99.0
+
+NEEDED, NEEDED_LESS_A_LETTER = 4.0, 1.5
 LIKELY = 0.0  # few of the readings that match a hash by chance score this much
-LEAST_FOR_A_SLIP = -5.0
-LEAST_LEVELS = (0, 11, 9, 6, 3, 2, 1)  # of a word of so many letters, to be cut out of another
-REMEMBERED = 50_000
-AT_ONCE = 64  # words: the arrays for these stay in the processor's cache
-SIZES = (5, 7, 9, 12, 16, LONGEST)  # words are padded to these lengths, which changes no hash
-_ALPHABET = "abcdefghijklmnopqrstuvwxyz"
-_DOUBLED = re.compile(r"(.)\1+")
+LEAST_FOR_A_TYPO = -5.0
+FOREIGN_LOOK = 3.5  # log-odds. Two edits would make English of many a foreign word.
+LEAST_LEVELS = bytes([0, 11, 9, 6, 3, 2, 1])  # of a word of so many letters, to be cut from another
 _KEYS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _SOUND_ALIKE = ("aeiouy", "csz", "ckq", "gj", "dt", "fv", "bp")
 
-Reading = tuple[float, str]
+_LEXICON = lexicon.LEXICON
+_FACTOR, _INVERSE, _ALL_BITS = lexicon.FACTOR, pow(lexicon.FACTOR, -1, 2**64), 2**64 - 1
+_FOREIGN = lexicon.FOREIGN
+_BIT_LETTERS = bytes(96 + [2**n % 37 for n in range(36)].index(i or 1) for i in range(37))
+
+Scored = tuple[float, str]
 
 
-def readings(typed: str) -> list[str]:
-    """What a word may stand for, the likeliest first. A reading may be several words.
+class Speller:
+    """The lexicon finds words one edit away. The vocabulary's own list gives those two away."""
 
-    The lexicon holds only hashes, so a few readings are no words at all: check them in a bundle.
-    """
-    return [meant.strip() for _, meant in _ranked(typed)]
+    def __init__(self, vocabulary: Vocabulary | WordList) -> None:
+        self._vocabulary = vocabulary
+        self._groups: dict[str, _Group] = {}
+
+    def readings(self, word: str, has_capital: bool) -> list[str]:
+        """What a lower-case word may stand for, the likeliest first. A reading may be some words.
+
+        The lexicon holds only hashes, so a few readings are no words at all: check them.
+        """
+        if not _is_checked(word):
+            return []
+        needed = _needed(word, has_capital)
+        found = _near_readings(word, needed)
+        if not (found and max(found)[0] >= LIKELY) and _may_have_two_typos(word):
+            group = self._groups.get(word[:2])
+            if group is None:
+                group = self._groups[word[:2]] = _Group(self._vocabulary.lines(word[:2]))
+            group.two_edits(word, max(needed, LEAST_FOR_A_TYPO), found)
+        found.sort(reverse=True)
+        return [meant.strip() for _, meant in found]
 
 
-def is_likely_slip(typed: str) -> bool:
-    return any(score >= LIKELY for score, _ in _ranked(typed))
+class _Group:
+    """The listed words that start with the same two letters, which people seldom get wrong."""
+
+    def __init__(self, lines: str) -> None:
+        self._lines = lines
+        points = np.frombuffer(lines.encode("ascii", "replace"), np.uint8)
+        starts = np.append(np.intp(0), (points == 10).nonzero()[0] + 1)
+        bits: Any = _LETTER_BITS.take(points)
+        self._starts = starts.data
+        self._letters = (np.bitwise_or.reduceat(bits, starts[:-1]) if lines else bits).data
+
+    def two_edits(self, word: str, least: float, found: list[Scored]) -> None:
+        """Two edits add at most two letters to a word's set of them, and take at most two away."""
+        letters, size = 0, len(word)
+        for c in word:
+            letters |= 1 << (ord(c) & 31)
+        for i in range(len(self._letters)):
+            other = self._letters[i]
+            if _at_most_two(other & ~letters) and _at_most_two(letters & ~other):
+                start, end = self._starts[i], self._starts[i + 1] - 1
+                if -2 <= end - start - size <= 2 and not other & 1:
+                    meant = self._lines[start:end]
+                    cost = _cost(word, meant, 0, 0, 2)
+                    if cost < IMPOSSIBLE:
+                        level = _LEXICON.entry(meant.encode()) % _FOREIGN
+                        if level and level - cost >= least:
+                            found.append((level - cost, meant))
 
 
-def prepare(words: Iterable[str]) -> None:
-    """Work out and remember lower-case words' readings, which is far quicker for many at once."""
-    _known.many(list(filter(_is_checked, words)), _readings)
+def is_likely_typo(typed: str) -> bool:
+    word = typed.lower()
+    if not (typed.isascii() and _is_checked(word)):
+        return False
+    return len(_near_readings(word, max(_needed(word, word != typed), LIKELY))) > 0
 
 
 def _is_checked(word: str) -> bool:
-    return SHORTEST <= len(word) <= LONGEST and word.isascii() and word.isalpha()
+    """A listed word is a real one, even if the bundle has no room for it."""
+    if not (SHORTEST <= len(word) <= LONGEST and word.isascii() and word.isalpha()):
+        return False
+    return _LEXICON.entry(word.encode()) == 0
 
 
-def _ranked(typed: str) -> list[Reading]:
-    if not (_is_checked(typed) and (found := _known[word := typed.lower()])):
-        return []
-    needed = NEEDED - NEEDED_LESS_A_LETTER * len(word) + COSTS["capital"] * (word != typed)
-    return sorted([reading for reading in found if reading[0] >= needed], reverse=True)
+def _may_have_two_typos(word: str) -> bool:
+    return len(word) >= SHORTEST_FOR_TWO and _LEXICON.foreignness(word.encode(), 0) < FOREIGN_LOOK
 
 
-def _readings(words: list[str]) -> list[list[Reading]]:
-    found: list[list[Reading]] = [[] for _ in words]
-    by_size: dict[int, list[tuple[str, list[Reading], float]]] = {}
-    for word, readings in zip(words, found, strict=True):
-        # A listed word is a real one, even if the bundle has no room for it.
-        if not lexicon.entry(word.encode()):
-            forms = by_size.setdefault(SIZES[bisect_left(SIZES, len(word))], [])
-            forms.append((word, readings, 0.0))
-            forms += [(form, readings, COSTS["second slip"]) for form in _undoubled(word)]
-    for size, forms in by_size.items():
-        for start in range(0, len(forms), AT_ONCE):
-            some, lists, costs = zip(*forms[start : start + AT_ONCE], strict=True)
-            for i, score, meant in _search(some, size):
-                lists[i].append((score - costs[i], meant))
+def _needed(word: str, has_capital: bool) -> float:
+    return NEEDED - NEEDED_LESS_A_LETTER * len(word) + CAPITAL * has_capital
+
+
+def _near_readings(word: str, needed: float) -> list[Scored]:
+    found: list[Scored] = []
+    _one_edit(word, max(needed, LEAST_FOR_A_TYPO), found)
+    _splits(word, needed, found)
     return found
 
 
-_known = Cache[str, list[Reading]](lambda word: _readings([word])[0], REMEMBERED)
+def _one_edit(word: str, least: float, found: list[Scored]) -> None:
+    """Tries only the edits that leave every trigram one that English has."""
+    size, padded = len(word), b"  " + word.encode() + b"    "
+    first, last, rest, power = size, 0, 0, 1
+    for at in range(size + 2):
+        if not _LEXICON.fillings(2, padded[at], padded[at + 1]) >> (padded[at + 2] & 31) & 1:
+            first, last = min(first, at), at
+    for at in range(size + 1, 1, -1):
+        rest = (rest + padded[at]) * _FACTOR & _ALL_BITS
+    done = 0  # with `rest`, the hashes of the letters before `at` and from there on
+    for at in range(first + 1):
+        power = power * _FACTOR & _ALL_BITS
+        here, following = padded[at + 2], padded[at + 3]
+        after = rest - here * power & _ALL_BITS
+        if at + 3 >= last:
+            fits = _LEXICON.fillings(2, padded[at], padded[at + 1])
+            letters = fits & _leading(padded, at + 1, at + 2)
+            _fill(word, at, at, done + rest * _FACTOR, power, letters, least, found)
+            if at < size:
+                letters = fits & _leading(padded, at + 1, at + 3) & ~(1 << (here & 31))
+                _fill(word, at, at + 1, done + after, power, letters, least, found)
+                if level := _LEXICON.find(done + after * _INVERSE & _ALL_BITS) % _FOREIGN:
+                    _offer(word, word[:at] + word[at + 1 :], level, least, found)
+            if at + 1 < size and here != following:
+                code = done + rest + (following - here) * power * (1 - _FACTOR) & _ALL_BITS
+                if level := _LEXICON.find(code) % _FOREIGN:
+                    meant = word[:at] + word[at + 1] + word[at] + word[at + 2 :]
+                    _offer(word, meant, level, least, found)
+        done, rest = done + here * power, after
 
 
-def _undoubled(word: str) -> list[str]:
-    if len(word) <= SHORTEST_FOR_TWO or not _DOUBLED.search(word):
-        return []
-    return [word[: run.start() + 1] + word[run.end() :] for run in _DOUBLED.finditer(word)][:3]
+def _leading(padded: bytes, before: int, after: int) -> int:
+    """The letters that fit between these two places, and before the second."""
+    between = _LEXICON.fillings(1, padded[before], padded[after])
+    return between & _LEXICON.fillings(0, padded[after], padded[after + 1]) & ~1
 
 
-def _search(words: Sequence[str], size: int) -> Iterator[tuple[int, float, str]]:
-    """The readings of some words of up to `size` letters, each after its word's place."""
-    plan = _plan(size)
-    letters = np.array(words, f"S{size}").view(np.uint8).reshape(-1, size)
-    codes = letters.dot(plan.factors).take(plan.patterns, 1)
-    codes += plan.fillings
-    places, levels = lexicon.levels(codes.ravel())
-    rows, columns = np.divmod(places, len(plan.patterns))
-    last, splits, space = -1, dict[int, Reading](), COSTS["space"]
-    for i, level, column in zip(rows.tolist(), levels.tolist(), columns.tolist(), strict=True):
-        least, kind, start, stop, letter = plan.edits[column]
-        if level < least or stop > len(word := words[i]):
+def _fill(
+    word: str,
+    start: int,
+    end: int,
+    code: int,
+    power: int,
+    letters: int,
+    least: float,
+    found: list[Scored],
+) -> None:
+    """Try each of `letters` in place of word[start:end]. `code` is the hash of all the others."""
+    while letters:
+        others = letters & letters - 1
+        letter = _BIT_LETTERS[(letters - others) % 37]
+        if level := _LEXICON.find(code + letter * power & _ALL_BITS) % _FOREIGN:
+            _offer(word, word[:start] + chr(letter) + word[end:], level, least, found)
+        letters = others
+
+
+def _offer(word: str, meant: str, level: int, least: float, found: list[Scored]) -> None:
+    score = level - _cost(word, meant, 0, 0, 1)
+    if score >= least:
+        found.append((score, meant))
+
+
+def _splits(word: str, least: float, found: list[Scored]) -> None:
+    """Into several words. Its leading space ranks such a reading after a word of the same score."""
+    size = len(word)
+    best: list[Scored | None] = [None] * size  # of the letters before each place
+    best[0] = SPACE, ""
+    for start in range(size):
+        if (before := best[start]) is None:
             continue
-        if kind == _PART:  # these come in the order of their starts
-            if i != last:
-                last, splits = i, {0: (space, "")}
-            if start in splits and stop - start < len(word):
-                score, before = splits[start]
-                split = score + level - space, f"{before} {word[start:stop]}"
-                if stop == len(word):
-                    yield i, *split  # its leading space ranks it after one word of the same score
-                elif stop not in splits or split > splits[stop]:
-                    splits[stop] = split
-            continue
-        meant = word[:start] + (word[start:stop][::-1] if kind == _SWAP else letter) + word[stop:]
-        if meant != word and (score := level - _cost(word, meant, start)) >= LEAST_FOR_A_SLIP:
-            yield i, score, meant
+        code, power = 0, 1
+        for end in range(start + 1, size + (start > 0)):
+            power = power * _FACTOR & _ALL_BITS
+            code = code + ord(word[end - 1]) * power & _ALL_BITS
+            level = _LEXICON.find(code) % _FOREIGN
+            if level >= LEAST_LEVELS[min(end - start, len(LEAST_LEVELS) - 1)]:
+                split = before[0] + level - SPACE, before[1] + " " + word[start:end]
+                if end == size:
+                    if split[0] >= least:
+                        found.append(split)
+                elif (rival := best[end]) is None or split > rival:
+                    best[end] = split
 
 
-_CHANGE, _SWAP, _PART = range(3)
+def _cost(typed: str, meant: str, i: int, j: int, edits: int) -> float:
+    """The least cost of typing typed[i:] for meant[j:], with no more than so many edits."""
+    while i < len(typed) and j < len(meant) and typed[i] == meant[j]:
+        i, j = i + 1, j + 1
+    typed_left, meant_left = len(typed) - i, len(meant) - j
+    if typed_left == meant_left == 0:
+        return -SECOND_TYPO  # which every edit below pays, but the first need not
+    if edits == 0 or abs(typed_left - meant_left) > edits:
+        return IMPOSSIBLE
+    best = IMPOSSIBLE
+    if meant_left:
+        cost = DOUBLED if j and meant[j] == meant[j - 1] else LEFT_OUT
+        best = cost + _cost(typed, meant, i, j + 1, edits - 1)
+    if typed_left:
+        best = min(best, _cost_of_extra(typed, i) + _cost(typed, meant, i + 1, j, edits - 1))
+    if typed_left and meant_left:
+        cost = NEAR if _is_near(typed[i], meant[j]) else OTHER
+        best = min(best, cost + _cost(typed, meant, i + 1, j + 1, edits - 1))
+    if min(typed_left, meant_left) > 1 and typed[i] == meant[j + 1] and typed[i + 1] == meant[j]:
+        best = min(best, SWAPPED + _cost(typed, meant, i + 2, j + 2, edits - 1))
+    return best + SECOND_TYPO + FIRST_LETTER * (i == j == 0)
 
 
-class _Plan(NamedTuple):
-    """Every edit and every part of a word of some size. A hash is linear in the letters."""
-
-    edits: list[tuple[int, int, int, int, str]]  # least level, kind, start, stop, letter put in
-    patterns: NDArray[np.intp]  # for each edit: its column of `factors`
-    factors: NDArray[np.uint64]  # what each of the word's letters adds to a hash
-    fillings: NDArray[np.uint64]  # what the letter that is put in adds
-
-
-@cache
-def _plan(n: int) -> _Plan:
-    gaps = [(_CHANGE, i, stop, 1) for i in range(n + 1) for stop in (i, i + 1) if stop <= n]
-    others = [(_CHANGE, i, i + 1, 0) for i in range(n)]
-    others += [(_SWAP, i, i + 2, 0) for i in range(n - 1)]
-    others += [(_PART, i, j, 0) for i in range(n) for j in range(i + 1, n + 1) if j - i < n]
-    shapes = np.array(gaps + others, np.intp)
-    kind, start, stop, added = shapes.T
-    at = np.arange(n, dtype=np.intp)[:, None]
-    inside = (start <= at) & (at < stop)
-    moved = np.select(  # where each letter goes; the place -1 counts for nothing
-        [kind == _PART, kind == _SWAP, inside, at >= stop],
-        [
-            np.where(inside, at - start, -1),
-            np.where(inside, 2 * start + 1 - at, at),
-            -1,
-            at + start - stop + added,
-        ],
-        at,
-    )
-    factors = np.array([*lexicon.FACTORS, 0], np.uint64)
-    patterns = np.arange(len(shapes), dtype=np.intp).repeat(1 + 25 * added)
-    edits = [
-        (LEAST_LEVELS[min(j - i, len(LEAST_LEVELS) - 1)] if how == _PART else 1, how, i, j, letter)
-        for how, i, j, adds in gaps + others
-        for letter in (_ALPHABET if adds else [""])
-    ]
-    fillings = np.array([ord(edit[-1] or "\0") for edit in edits], np.uint64)
-    return _Plan(edits, patterns, factors.take(moved), fillings * factors.take(start[patterns]))
+def _cost_of_extra(typed: str, at: int) -> float:
+    c = typed[at]
+    if at and c == typed[at - 1]:
+        return DOUBLED
+    if c in "aeiou" or (at and _is_near(c, typed[at - 1])):
+        return NEAR
+    return NEAR if at + 1 < len(typed) and _is_near(c, typed[at + 1]) else OTHER
 
 
-def _cost(typed: str, meant: str, at: int) -> float:
-    """The words differ by one edit, which is not before `at`."""
-    while typed[at : at + 1] == meant[at : at + 1]:
-        at += 1
-    longer = max(typed, meant, key=len)
-    if len(typed) == len(meant):
-        slip = "near" if typed[at] + meant[at] in _near() else "other"
-        slip = slip if typed[at + 1 :] == meant[at + 1 :] else "swapped"
-    elif longer[at] == longer[at - 1 : at]:
-        slip = "doubled"
-    elif longer is meant:
-        slip = "left out"
-    else:
-        beside = typed[at - 1 : at] + typed[at + 1 : at + 2]
-        is_near = typed[at] in "aeiou" or any(typed[at] + other in _near() for other in beside)
-        slip = "near" if is_near else "other"
-    return COSTS[slip] + COSTS["first letter"] * (at == 0)
+def _is_near(first: str, second: str) -> bool:
+    return _NEAR[(ord(first) & 31) << 5 | ord(second) & 31] == 1
 
 
-@cache
-def _near() -> set[str]:
+def _at_most_two(bits: int) -> bool:
+    bits &= bits - 1
+    return bits & bits - 1 == 0
+
+
+def _near_pairs() -> bytes:
     places = {key: (x + y / 2, y) for y, row in enumerate(_KEYS) for x, key in enumerate(row)}
-    return {a + b for group in _SOUND_ALIKE for a in group for b in group} | {
-        a + b
-        for a, (ax, ay) in places.items()
-        for b, (bx, by) in places.items()
-        if abs(ax - bx) <= 1 and abs(ay - by) <= 1
-    }
+    pairs = [(a, b) for group in _SOUND_ALIKE for a in group for b in group]
+    for a, (ax, ay) in places.items():
+        pairs += [(a, b) for b, (bx, by) in places.items() if abs(ax - bx) <= 1 >= abs(ay - by)]
+    table = bytearray(32 * 32)
+    for a, b in pairs:
+        table[(ord(a) & 31) << 5 | ord(b) & 31] = 1
+    return bytes(table)
+
+
+_NEAR = _near_pairs()
+# Bit 1 is for "a", and bit 0 for anything that is no lower-case letter.
+_LETTER_BITS = np.array([1 << n - 96 if 97 <= n <= 122 else n != 10 for n in range(128)], np.uint32)

@@ -2,7 +2,7 @@
 
 import zlib
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -58,9 +58,15 @@ class Vocabulary:
     def word(self, row: int) -> str:
         return self._words(self._blocks[row // BLOCK])[row % BLOCK]
 
-    def lines(self) -> bytes:
-        """Every listed word, in order, each before a line feed."""
-        return b"".join([self._blocks[block][1:] for block in range(len(self._firsts))])
+    def lines(self, prefix: str = "") -> str:
+        """The listed words that start with an ASCII `prefix`, in order, each before a line feed."""
+        key = prefix.encode()
+        first, last = (bisect_right(self._firsts, bound) for bound in (key, key + b"\xff"))
+        lines = b"\n".join([self._blocks[i][1:-1] for i in range(max(first - 1, 0), last)])
+        lines = b"\n%b\n" % lines
+        start, end = lines.find(b"\n" + key), lines.rfind(b"\n" + key, 0, -1)
+        found = lines[start + 1 : lines.find(b"\n", end + 1) + 1] if end >= 0 else b""
+        return found.decode("utf-8", "surrogateescape")
 
     def rows_by_frequency(self) -> list[int]:
         """Every listed word's row, the commonest first, as far as the bundle records that."""
@@ -87,3 +93,24 @@ class Vocabulary:
     @staticmethod
     def _words(lines: bytes) -> list[str]:
         return lines[1:-1].decode("utf-8", "replace").split("\n")
+
+
+class WordList:
+    """Words and hashes in memory, for a `Tokeniser` that has no bundle yet."""
+
+    def __init__(self, words: Iterable[str], hashes: Iterable[int] = ()) -> None:
+        self._rows = {word: row for row, word in enumerate(words)}
+        self._hashed_rows = {key: row for row, key in enumerate(hashes, len(self._rows) + 1)}
+        self.hashed = len(self._hashed_rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def row(self, word: str) -> int | None:
+        return self._rows.get(word)
+
+    def hashed_row(self, word: str) -> int | None:
+        return self._hashed_rows.get(short_hash(word))
+
+    def lines(self, prefix: str = "") -> str:
+        return "".join([f"{word}\n" for word in self._rows if word.startswith(prefix)])

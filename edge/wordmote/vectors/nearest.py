@@ -28,7 +28,7 @@ def length_levels(rows: NDArray[Any]) -> NDArray[np.uint16]:
     return (LEVELS_AN_OCTAVE * np.log2(lengths)).astype("<u2")
 
 
-class Scanner:
+class Neighbours:
     def __init__(self, table: Table, words: int) -> None:
         self._table = table
         self._words = words

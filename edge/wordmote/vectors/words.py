@@ -21,7 +21,7 @@ from .fixed import ROOM, Space, Vector, shared_space
 from .table import Table, runs
 
 if TYPE_CHECKING:
-    from .nearest import Scanner
+    from .nearest import Neighbours
 
 CACHED_WORDS = 10_000
 _OPERATOR = r"(?<!\S)([-+*−])(?!\S)"
@@ -114,7 +114,7 @@ class Vectors:
         vector = self._own(self.evaluate(query) if isinstance(query, str) else query)
         words = [word for text in vector.sources for word in (text, *self.words(text))]
         own = {row for row in map(self._find, words) if row is not None}
-        found = self._scanner.nearest(vector.decode(), k, own)
+        found = self._neighbours.nearest(vector.decode(), k, own)
         return [(self._vocabulary.word(row), cosine) for row, cosine in found]
 
     def table(self, limit: int | None = None) -> tuple[list[str], NDArray[np.float32]]:
@@ -137,10 +137,10 @@ class Vectors:
         return shared_space(self.bundle.manifest.id, self._roomy.basis, self.precision)
 
     @cached_property
-    def _scanner(self) -> "Scanner":
-        from .nearest import Scanner
+    def _neighbours(self) -> "Neighbours":
+        from .nearest import Neighbours
 
-        return Scanner(self._stored, len(self))
+        return Neighbours(self._stored, len(self))
 
     def _find(self, word: str) -> int | None:
         row = self._vocabulary.row(word)

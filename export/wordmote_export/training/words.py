@@ -17,7 +17,8 @@ from wordmote.arrays import Cache
 from wordmote.bundle.reader import shipped
 from wordmote.encoder import ENGLISH
 from wordmote.text import language, lexicon, rules
-from wordmote.text.vocabulary import short_hash
+from wordmote.text.tokens import Tokeniser
+from wordmote.text.vocabulary import WordList, short_hash
 
 UNKNOWN = 0  # the table row of every unknown token
 COMMON_ROWS = 3  # a listed word moves from its pretrained place only if this many rows have it
@@ -36,15 +37,9 @@ class Words:
 
     def reader(self) -> Callable[[str], list[int]]:
         """A text's table rows, as the device will find them."""
-
-        def rows(token: str) -> list[int]:
-            if token in self.rows:
-                return [self.rows[token]]
-            own = [self.hashed.get(short_hash(word), UNKNOWN) for word in rules.own_words(token)]
-            return own if any(own) else [UNKNOWN]
-
-        tokens_of, cached = chunk_tokens(self.rows), Cache(rows, 500_000)
-        return lambda text: [row for token in tokens_of(text) for row in cached[token]]
+        tokeniser = Tokeniser(WordList(self.rows, self.hashed), repairs=False)
+        places = [*self.rows.values(), UNKNOWN, *self.hashed.values()]
+        return lambda text: [places[row] for row in tokeniser.rows(text)]
 
 
 def chunk_tokens(known: Container[str]) -> Callable[[str], list[str]]:

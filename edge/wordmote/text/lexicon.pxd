@@ -1,0 +1,30 @@
+cimport cython
+from libc.stdint cimport int8_t, uint16_t, uint32_t, uint64_t
+
+cdef uint64_t _FACTOR, _ALL_BITS
+cdef Py_ssize_t _LONGEST
+cdef uint32_t _HASHED
+cdef const uint32_t[::1] _CRC_STEPS
+
+
+@cython.final
+cdef class Lexicon:
+    cdef const uint16_t[::1] _slots
+    cdef const int8_t[::1] _weights
+    cdef const uint32_t[::1] _trigrams
+
+    cpdef int entry(self, bytes word)
+    @cython.locals(bucket=Py_ssize_t, mark=int, at=Py_ssize_t)
+    cdef int find(self, uint64_t code)
+    cdef uint32_t fillings(self, int gap, int first, int second)
+    @cython.locals(total="long long", feature=Py_ssize_t)
+    cpdef double foreignness(self, bytes word, int entry)
+
+
+@cython.locals(code=uint64_t, at=Py_ssize_t)
+cpdef uint64_t hash_of(bytes word)
+cpdef (Py_ssize_t, int) place(uint64_t code) noexcept
+@cython.locals(whole=bytes, padded=bytes, size=Py_ssize_t, start=Py_ssize_t)
+cpdef list features(bytes word, int entry)
+@cython.locals(crc=uint32_t, at=Py_ssize_t)
+cdef Py_ssize_t _feature(bytes data, Py_ssize_t start, Py_ssize_t end)

@@ -1,0 +1,18 @@
+cimport cython
+
+cpdef tuple of_piece(str kind, str typed, object known)
+cpdef list own_words(str token)
+cpdef bint is_word(str token)
+cpdef bint is_emoji(str token)
+@cython.locals(c=Py_UCS4)
+cpdef bint is_latin(str text)
+@cython.locals(c=Py_UCS4, count=Py_ssize_t)
+cdef Py_ssize_t _digits(str token, str separators)
+@cython.locals(apostrophe=str)
+cdef tuple _word(str word, object known)
+@cython.locals(c=Py_UCS4, before=Py_UCS4, at=Py_ssize_t, start=Py_ssize_t)
+cdef str _hyphenated(str hashtag)
+@cython.locals(word=str, bare=str, letters=str)
+cdef tuple _stem(str typed, object known)
+@cython.locals(c=Py_UCS4, before=Py_UCS4, at=Py_ssize_t, start=Py_ssize_t, done=Py_ssize_t)
+cdef list _shortened(str word)
