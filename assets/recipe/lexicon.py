@@ -13,7 +13,17 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
-from wordmote.text.lexicon import BUCKETS, FOREIGN, SLOTS, TRIGRAMS, UNIT, WEIGHTS, features, hash_of, place
+from wordmote.text.lexicon import (
+    BUCKETS,
+    FOREIGN,
+    SLOTS,
+    TRIGRAMS,
+    UNIT,
+    WEIGHTS,
+    features,
+    hash_of,
+    place,
+)
 
 LANGUAGES = "ca cs da de es fi fil fr hu id is it lt lv ms nb nl pl pt ro sh sk sl sv tr vi"
 LISTED = 50_000

@@ -1,4 +1,4 @@
-"""The scanner against the same rules as regular expressions, and its index against the word list."""
+"""The scanner against its rules as regular expressions, and its index against the word list."""
 
 import os
 import random
@@ -14,8 +14,9 @@ from wordmote.text.vocabulary import Vocabulary, WordList
 from . import patterns
 
 TYPED = r"""
-good Good GOOD a I z n N t T s d m re ve LL the don't n't 's 'S dont Cannot im did'nt e-mail u.s. U.S
-3 33 3.75 10 1/2 ٣ ² zzqx Zzqx NotHappy sooo sooooo café É exvellent verygood internationalization
+good Good GOOD a I z n N t T s d m re ve LL the don't n't 's 'S dont Cannot im did'nt e-mail u.s.
+U.S 3 33 3.75 10 1/2 ٣ ² zzqx Zzqx NotHappy sooo sooooo café É exvellent verygood
+internationalization
 . , ! ? . , ... .. !! - -- : ; = :) :- ) )) ( ' '' " ` `` ´ ʼ ‘ ’ “ — * _ + / | [ ] p D { ~ % \ #
 @ @ann a@b.org .org www www. WWW.a.org http:// HTTPS://a < > <br <BR /> </p> <li/> <3 &lt; & &amp;
 &nbsp; &#39; &#039; &#x27; &apos; &APOS; &rsquo; &amp;#39; â€™ ‚Äô %27 \u2019 Õ ﬁ ½ ™ ﷺ ｇｏ привет
@@ -79,7 +80,7 @@ def test_every_token_has_a_place(vocabulary):
 
 def test_the_index_finds_every_listed_word_and_no_near_miss(vocabulary):
     words = list(vocabulary)
-    index = scanner.Index(vocabulary.lines(), [7, 3])
+    index = scanner.Index(vocabulary.lines().decode(), [7, 3])
     assert [row for row, word in enumerate(words) if index.row(word) != row] == [3, 7]
     near = [f"{word}q" for word in words[::20]]
     assert [w for w in near if index.row(w) >= 0] == [w for w in near if w in vocabulary]

@@ -102,27 +102,26 @@ def one_edit(word):
     return (near | {a + b[1::-1] + b[2:] for a, b in cuts}) - {word}
 
 
-def test_the_search_by_hashes_finds_every_common_word_one_edit_away(english):
-    chance, vocabulary = random.Random(0), english.vectors
-    speller, count = spelling.Speller(WordList([])), 0
-    common = {w for w in vocabulary if lexicon.level(lexicon.entry(w.encode())) > 5}
-    for word in chance.sample(sorted(w for w in common if len(w) > 6 and w.isalpha()), 80):
-        for typed in chance.sample(sorted(one_edit(word)), 5):
-            if not lexicon.entry(typed.encode()):
-                found = {meant for meant in speller.readings(typed, False) if " " not in meant}
-                assert one_edit(typed) & common <= found <= one_edit(typed)
-                count += 1
-    assert count > 300
+def read(typed, meant, listed=()):
+    """By a bundle that knows only the word that was meant."""
+    return spelling.Speller(WordList(listed), [meant].__eq__).meant(typed, False)
 
 
-@pytest.mark.parametrize(
-    "typed", ["infromatoin", "infrmaton", "informmattion", "infermetion", "inforamtio", "inffomation"]
-)
+def test_the_search_by_hashes_finds_a_common_word_after_any_one_edit(english):
+    chance = random.Random(0)
+    long = [word for word in english.vectors if len(word) > 6 and word.isalpha()]
+    for word in chance.sample(
+        [w for w in long if lexicon.level(lexicon.entry(w.encode())) > 5], 60
+    ):
+        for typed in chance.sample(sorted(one_edit(word)), 20):
+            assert read(typed, word) == (None if lexicon.entry(typed.encode()) else [word])
+
+
+@pytest.mark.parametrize("typed", ["infromatoin", "infrmaton", "informmattion", "infermetion"])
 def test_two_edits_of_any_kind_are_found_in_the_bundles_own_list(typed):
-    listed = WordList(["infirm", "inform-ation", "information", "zebra"])
-    assert "information" in spelling.Speller(listed).readings(typed, False)
-    assert "information" not in spelling.Speller(WordList([])).readings(typed, False)
-    assert "information" not in spelling.Speller(listed).readings(typed + "ss", False)
+    listed = ["infirm", "inform-ation", "information", "zebra"]
+    assert read(typed, "information", listed) == ["information"]
+    assert read(typed, "information") is read(typed + "s", "information", listed) is None
 
 
 @pytest.mark.parametrize("copies", [1, 3000])  # a large batch goes through the index

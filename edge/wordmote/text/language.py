@@ -57,7 +57,8 @@ def of_rows(texts: Sequence[str], labels: Sequence[Hashable]) -> str | None:
 
 def _words(text: str) -> list[str]:
     """Of a text that ends in a space. An address gives "", and the first loses its capital."""
-    words, at, size = [], 0, len(text)
+    words: list[str] = []
+    at, size = 0, len(text)
     while at < size:
         start, end = at, _word_end(text, at + (text[at] == "@"))
         if end == at + (text[at] == "@"):

@@ -126,7 +126,7 @@ class Batch:
 
 
 class Scanner:
-    """`read(kind, piece)` is asked about each new piece. Give an `index` to spare it plain words."""
+    """`read(kind, piece)` is asked about each new piece, but for plain words in the `index`."""
 
     def __init__(self, read: Callable[[str, str], Reading], unknown_row: int) -> None:
         self._read, self._unknown_row = read, unknown_row

@@ -14,7 +14,7 @@ cdef unsigned int _FOREIGN
 
 @cython.final
 cdef class _Group:
-    cdef str _lines
+    cdef bytes _lines
     cdef const Py_ssize_t[::1] _starts
     cdef const uint32_t[::1] _letters
 
@@ -22,16 +22,18 @@ cdef class _Group:
         c=Py_UCS4, letters=uint32_t, other=uint32_t, i=Py_ssize_t, start=Py_ssize_t, end=Py_ssize_t,
         size=Py_ssize_t, level=int,
     )
-    cdef void two_edits(self, str word, double least, list found)
+    cdef list two_edits(self, str word, double least)
 
 
 @cython.final
 cdef class Speller:
-    cdef object _vocabulary
+    cdef object _vocabulary, _knows
     cdef dict _groups
 
-    @cython.locals(group=_Group, meant=str)
-    cpdef list readings(self, str word, bint has_capital)
+    @cython.locals(group=_Group, score=double, further=double)
+    cpdef list meant(self, str word, bint has_capital)
+    @cython.locals(meant=str)
+    cdef tuple _best(self, list readings)
 
 
 @cython.locals(word=str)

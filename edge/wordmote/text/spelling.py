@@ -6,11 +6,13 @@ must beat the chance that the word is just a rare one or a name, which is higher
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from . import lexicon
+from .rules import RUN_TOGETHER
 
 if TYPE_CHECKING:
     from .vocabulary import Vocabulary, WordList
@@ -46,42 +48,48 @@ Scored = tuple[float, str]
 class Speller:
     """The lexicon finds words one edit away. The vocabulary's own list gives those two away."""
 
-    def __init__(self, vocabulary: Vocabulary | WordList) -> None:
-        self._vocabulary = vocabulary
+    def __init__(self, vocabulary: Vocabulary | WordList, knows: Callable[[list[str]], bool]):
+        self._vocabulary, self._knows = vocabulary, knows
         self._groups: dict[str, _Group] = {}
 
-    def readings(self, word: str, has_capital: bool) -> list[str]:
-        """What a lower-case word may stand for, the likeliest first. A reading may be some words.
-
-        The lexicon holds only hashes, so a few readings are no words at all: check them.
-        """
+    def meant(self, word: str, has_capital: bool) -> list[str] | None:
+        """The tokens that a lower-case word most likely stands for, if the bundle `knows` them."""
         if not _is_checked(word):
-            return []
+            return None
         needed = _needed(word, has_capital)
-        found = _near_readings(word, needed)
-        if not (found and max(found)[0] >= LIKELY) and _may_have_two_typos(word):
+        score, tokens = self._best(_near_readings(word, needed))
+        if score < LIKELY and _may_have_two_typos(word):
             group = self._groups.get(word[:2])
             if group is None:
                 group = self._groups[word[:2]] = _Group(self._vocabulary.lines(word[:2]))
-            group.two_edits(word, max(needed, LEAST_FOR_A_TYPO), found)
-        found.sort(reverse=True)
-        return [meant.strip() for _, meant in found]
+            further, others = self._best(group.two_edits(word, max(needed, LEAST_FOR_A_TYPO)))
+            return others if further > score else tokens
+        return tokens
+
+    def _best(self, readings: list[Scored]) -> tuple[float, list[str] | None]:
+        """The lexicon holds only hashes, so a few readings are no words at all."""
+        readings.sort()
+        for score, meant in reversed(readings):
+            tokens = [token for word in meant.split() for token in RUN_TOGETHER.get(word, [word])]
+            if self._knows(tokens):
+                return score, tokens
+        return -IMPOSSIBLE, None
 
 
 class _Group:
     """The listed words that start with the same two letters, which people seldom get wrong."""
 
-    def __init__(self, lines: str) -> None:
+    def __init__(self, lines: bytes) -> None:
         self._lines = lines
-        points = np.frombuffer(lines.encode("ascii", "replace"), np.uint8)
+        points = np.frombuffer(lines, np.uint8)
         starts = np.append(np.intp(0), (points == 10).nonzero()[0] + 1)
         bits: Any = _LETTER_BITS.take(points)
         self._starts = starts.data
         self._letters = (np.bitwise_or.reduceat(bits, starts[:-1]) if lines else bits).data
 
-    def two_edits(self, word: str, least: float, found: list[Scored]) -> None:
+    def two_edits(self, word: str, least: float) -> list[Scored]:
         """Two edits add at most two letters to a word's set of them, and take at most two away."""
-        letters, size = 0, len(word)
+        found, letters, size = [], 0, len(word)
         for c in word:
             letters |= 1 << (ord(c) & 31)
         for i in range(len(self._letters)):
@@ -89,12 +97,13 @@ class _Group:
             if _at_most_two(other & ~letters) and _at_most_two(letters & ~other):
                 start, end = self._starts[i], self._starts[i + 1] - 1
                 if -2 <= end - start - size <= 2 and not other & 1:
-                    meant = self._lines[start:end]
+                    meant = self._lines[start:end].decode()
                     cost = _cost(word, meant, 0, 0, 2)
                     if cost < IMPOSSIBLE:
                         level = _LEXICON.entry(meant.encode()) % _FOREIGN
                         if level and level - cost >= least:
                             found.append((level - cost, meant))
+        return found
 
 
 def is_likely_typo(typed: str) -> bool:
@@ -264,4 +273,4 @@ def _near_pairs() -> bytes:
 
 _NEAR = _near_pairs()
 # Bit 1 is for "a", and bit 0 for anything that is no lower-case letter.
-_LETTER_BITS = np.array([1 << n - 96 if 97 <= n <= 122 else n != 10 for n in range(128)], np.uint32)
+_LETTER_BITS = np.array([1 << n - 96 if 97 <= n <= 122 else n != 10 for n in range(256)], np.uint32)

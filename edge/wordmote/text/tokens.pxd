@@ -22,5 +22,5 @@ cdef class Tokeniser:
     @cython.locals(meant=Reading)
     cdef void _add_repair(self, list tokens, Reading reading)
     @cython.locals(reading=Reading)
-    cdef bint _knows(self, list tokens)
+    cpdef bint _knows(self, list tokens)
     cdef list _meant(self, str typed, str token, bint is_unknown=*)

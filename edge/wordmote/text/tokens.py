@@ -25,7 +25,7 @@ class Tokens(NamedTuple):
     rows: Rows
     starts: NDArray[np.intp]
     lengths: NDArray[np.intp]
-    counts: NDArray[np.intp]  # [texts, 4]
+    counts: NDArray[Any]  # [texts, 4]
 
 
 class Tokeniser:
@@ -52,7 +52,7 @@ class Tokeniser:
 
     def build_index(self) -> None:
         apart = [row for row in map(self.vocabulary.row, rules.RUN_TOGETHER) if row is not None]
-        self._scanner.index = Index(self.vocabulary.lines(), apart)
+        self._scanner.index = Index(self.vocabulary.lines().decode(errors="replace"), apart)
 
     def with_spans(self, texts: list[str]) -> tuple[Tokens, NDArray[np.int32]]:
         """Also where each token's word starts and ends in its text, as [tokens, 2]."""
@@ -164,14 +164,12 @@ class Tokeniser:
         if self._speller is None:
             from .spelling import Speller
 
-            self._speller = Speller(self.vocabulary)
-        for reading in self._speller.readings(token, typed[0].isupper()):
-            tokens = [t for word in reading.split() for t in rules.RUN_TOGETHER.get(word, [word])]
-            if self._knows(tokens):
-                return tokens
-        return None
+            self._speller = Speller(self.vocabulary, self._knows)
+        return self._speller.meant(token, typed[0].isupper())
 
 
 def addresses(text: str) -> list[tuple[int, int, str]]:
     """The start, end and kind of each "url", "email" and "mention" in a text, in order."""
-    return [(start, end, kind) for kind, start, end, _ in pieces(text) if kind in rules.PLACEHOLDERS]
+    return [
+        (start, end, kind) for kind, start, end, _ in pieces(text) if kind in rules.PLACEHOLDERS
+    ]

@@ -58,15 +58,14 @@ class Vocabulary:
     def word(self, row: int) -> str:
         return self._words(self._blocks[row // BLOCK])[row % BLOCK]
 
-    def lines(self, prefix: str = "") -> str:
+    def lines(self, prefix: str = "") -> bytes:
         """The listed words that start with an ASCII `prefix`, in order, each before a line feed."""
         key = prefix.encode()
         first, last = (bisect_right(self._firsts, bound) for bound in (key, key + b"\xff"))
         lines = b"\n".join([self._blocks[i][1:-1] for i in range(max(first - 1, 0), last)])
         lines = b"\n%b\n" % lines
         start, end = lines.find(b"\n" + key), lines.rfind(b"\n" + key, 0, -1)
-        found = lines[start + 1 : lines.find(b"\n", end + 1) + 1] if end >= 0 else b""
-        return found.decode("utf-8", "surrogateescape")
+        return lines[start + 1 : lines.find(b"\n", end + 1) + 1] if end >= 0 else b""
 
     def rows_by_frequency(self) -> list[int]:
         """Every listed word's row, the commonest first, as far as the bundle records that."""
@@ -112,5 +111,5 @@ class WordList:
     def hashed_row(self, word: str) -> int | None:
         return self._hashed_rows.get(short_hash(word))
 
-    def lines(self, prefix: str = "") -> str:
-        return "".join([f"{word}\n" for word in self._rows if word.startswith(prefix)])
+    def lines(self, prefix: str = "") -> bytes:
+        return "".join([f"{word}\n" for word in self._rows if word.startswith(prefix)]).encode()
