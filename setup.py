@@ -4,6 +4,7 @@ WORDMOTE_BUILD=pure compiles nothing, and WORDMOTE_BUILD=compiled fails if it ca
 """
 
 import os
+import sys
 from pathlib import Path
 
 from setuptools import Extension, setup
@@ -24,9 +25,7 @@ class AllOrNone(build_ext):
         try:
             super().run()
         except (CCompilerError, ExecError, PlatformError, OSError) as error:
-            if BUILD == "compiled":
-                raise
-            self.warn(f"wordmote will run uncompiled, which is slower: {error}")
+            _do_without(error)
             for extension in self.extensions:
                 Path(self.get_ext_fullpath(extension.name)).unlink(missing_ok=True)
             self.extensions = []
@@ -35,13 +34,26 @@ class AllOrNone(build_ext):
 def extensions() -> list[Extension]:
     if BUILD == "pure":
         return []
-    from Cython.Build import cythonize
+    try:  # pip supplies it, unless it is told --no-build-isolation
+        from Cython import __version__
+        from Cython.Build import cythonize
 
+        if int(__version__.partition(".")[0]) < 3:
+            raise ImportError(f"Cython {__version__} is too old")
+    except ImportError as error:
+        _do_without(error)
+        return []
     sources = sorted(path.with_suffix(".py") for path in Path("edge").rglob("*.pxd"))
     found = [Extension(".".join(p.with_suffix("").parts[1:]), [p.as_posix()]) for p in sources]
     return cythonize(
         found, build_dir="build/cython", include_path=["edge"], compiler_directives=DIRECTIVES
     )
+
+
+def _do_without(error: Exception) -> None:
+    if BUILD == "compiled":
+        raise error
+    print(f"warning: wordmote will run uncompiled, which is slower: {error}", file=sys.stderr)
 
 
 setup(ext_modules=extensions(), cmdclass={"build_ext": AllOrNone})

@@ -50,8 +50,12 @@ def test_an_installed_copy_classifies_learns_and_opens_the_app(repository, tmp_p
         ("--no-index", "--no-deps", "--no-build-isolation"),
     )
     origin = repository if source == "folder" else f"git+{repository.as_uri()}"
-    run(*pip, "wheel", *offline, "-w", tmp_path, origin, check=True)
-    (target,) = tmp_path.glob("*.whl")
+    # With no compiler, or when asked, the wheel is pure.
+    build = (
+        {"WORDMOTE_BUILD": "", "CC": "none"} if source == "folder" else {"WORDMOTE_BUILD": "pure"}
+    )
+    run(*pip, "wheel", *offline, "-w", tmp_path, origin, check=True, env=os.environ | build)
+    (target,) = tmp_path.glob("*.whl" if source == "folder" else "*-py3-none-any.whl")
     venv.create(tmp_path / "env")
     scripts, (site,) = tmp_path / "env/bin", tmp_path.glob("env/lib/*/site-packages")
     run(*pip, "--python", scripts / "python", "install", *offline, target, check=True)
@@ -69,6 +73,7 @@ def test_an_installed_copy_classifies_learns_and_opens_the_app(repository, tmp_p
         variables = {"PATH": os.defpath, "HOME": str(tmp_path), "SDL_VIDEODRIVER": "offscreen"}
         return run(scripts / name, *arguments, cwd=tmp_path, env=variables)
 
+    assert command("wordmote", "--version").stdout.endswith(" (pure Python)\n")
     found = command("wordmote", "classify", "a warm, funny and moving film")
     assert found.stdout.startswith("positive"), found.stderr
     assert command("wordmote", "nearest", "king - man + woman").stdout.startswith("queen")

@@ -3,6 +3,8 @@
 import os
 import random
 from concurrent.futures import ThreadPoolExecutor
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -45,6 +47,13 @@ def test_the_build_is_the_one_that_was_asked_for():
     if not (build := os.environ.get("WORDMOTE_BUILD")):
         pytest.skip("either will do")
     assert (build == "compiled") == scanner.COMPILED
+
+
+def test_no_compiled_module_is_older_than_its_source():
+    for built in Path(scanner.__file__).parents[1].rglob(f"*{EXTENSION_SUFFIXES[0]}"):
+        sources = built.parent.glob(f"{built.name.partition('.')[0]}.p[yx]*")
+        changed = max(source.stat().st_mtime for source in sources)
+        assert built.stat().st_mtime > changed - 5, "Compile again: pip install --editable ."
 
 
 @pytest.mark.parametrize("seed", range(3))
