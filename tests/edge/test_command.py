@@ -89,6 +89,12 @@ def test_top_and_explain_show_in_every_form(classify, classifier, tmp_path):
     assert (row["top"], row["explanation"]) == (top, explanation)
 
 
+def test_json_says_what_a_misspelt_word_was_read_as(capsys):
+    assert main(["classify", "a terible film", "--json", "--explain"]) == 0
+    effects = json.loads(capsys.readouterr().out)["explanation"]
+    assert [effect["read_as"] for effect in effects] == [None, "terrible", None]
+
+
 def test_a_csv_result_keeps_the_columns_and_formulas_stay_text(classify, classifier, tmp_path):
     (tmp_path / "in.csv").write_text(
         "=id;prediction;body\n-1.5;@x;my order, é\n007; +A1;=1+1\n8;;\n"
