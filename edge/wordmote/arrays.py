@@ -52,41 +52,61 @@ class Cache(dict[Key, Value]):
 
 
 class RowCache:
-    """A matrix of `count` rows, each worked out by `compute(numbers)` when it is first taken."""
+    """A matrix of `count` rows, each worked out by `compute(numbers)` when it is first taken.
 
-    def __init__(self, compute: Callable[[NDArray[np.intp]], NDArray[Any]], count: int) -> None:
-        self._compute = compute
-        self._slots = np.zeros(count, np.intp)  # slot 0 stands for "not yet"
-        self._store: NDArray[Any] = np.empty((0, 0), np.uint8)
+    Past `capacity` rows, it starts afresh.
+    """
+
+    def __init__(
+        self, compute: Callable[[Indices], NDArray[Any]], count: int, capacity: int = 0
+    ) -> None:
+        self._compute, self.count, self._capacity = compute, count, capacity or count
+        # Each number's slot, or 0 for "not yet", and the slots' rows. They change as one.
+        self._kept: tuple[Indices, NDArray[Any]] = np.zeros(count, np.intp), np.empty((0, 0))
         self._used = 1
         self._lock = allocate_lock()
 
     def take(self, numbers: NDArray[Any], axis: Literal[0] = 0) -> NDArray[Any]:
-        slots = self._slots.take(numbers)
-        if np.count_nonzero(slots) == slots.size:
-            return self._store.take(slots, axis)
+        store, slots = self.find(numbers)
+        return store.take(slots, axis)
+
+    def find(self, numbers: NDArray[Any]) -> tuple[NDArray[Any], Indices]:
+        """A matrix that has these numbers' rows, and their places in it."""
+        table, store = kept = self._kept
+        slots = table.take(numbers)
+        if np.count_nonzero(slots) == slots.size and kept is self._kept:
+            return store, slots
         # Nobody waits for the lock, so a process that was forked while it was held goes on.
         if not self._lock.acquire(False):
-            return self._compute(numbers.astype(np.intp).ravel()).reshape(*numbers.shape, -1)
+            distinct, places = np.unique(numbers, return_inverse=True)
+            return self._compute(distinct.astype(np.intp)), places.reshape(numbers.shape)
         try:
-            self._fill(numbers[np.logical_not(slots)])
+            if self._used > self._capacity:
+                self._kept, self._used = (np.zeros(self.count, np.intp), np.empty((0, 0))), 1
+            if self._kept is not kept:
+                slots = self._kept[0].take(numbers)
+            self._fill(numbers[slots == 0])
+            return self._kept[1], self._kept[0].take(numbers)
         finally:
             self._lock.release()
-        return self._store.take(self._slots.take(numbers), axis)
 
     def _fill(self, missing: NDArray[Any]) -> None:
-        if len(missing) > 64:
-            is_missing = np.zeros(len(self._slots), np.bool_)
-            is_missing[missing] = True
-            missing = is_missing.nonzero()[0]
+        table, store = self._kept
+        if len(missing) > 1:  # each once: whichever place is written last stands for its number
+            places, last = np.arange(len(missing), dtype=np.intp), np.empty(self.count, np.intp)
+            last[missing] = places
+            missing = missing[last.take(missing) == places]
+        if not len(missing):
+            return
         rows = self._compute(missing.astype(np.intp))
         start, stop = self._used, self._used + len(rows)
-        if stop > len(self._store):
-            store = np.empty((2 * stop, rows.shape[1]), rows.dtype)
-            store[:start] = self._store[:start] if start > 1 else 0
-            self._store = store
-        self._store[start:stop], self._used = rows, stop
-        self._slots[missing] = np.arange(start, stop, dtype=np.intp)
+        if stop > len(store):
+            size = max(stop, min(16 * stop, self._capacity + 1))
+            old, store = store, np.empty((size, *rows.shape[1:]), rows.dtype)
+            store[:start] = old[:start] if start > 1 else 0
+            self._kept = table, store
+        store[start:stop], self._used = rows, stop
+        table[missing] = np.arange(start, stop, dtype=np.intp)
 
 
 def sigmoid(logits: Floats) -> Floats:

@@ -47,6 +47,8 @@ class Encoder:
         assert config
         self.tokeniser = Tokeniser(Vocabulary(bundle), config.language != "other")
         self.features = (EachWord if self.model.encoder.reads_order else MeanOfWords)(Table(bundle))
+        if isinstance(self.features, EachWord):
+            self.model.encoder.cache_words(self.features.vectors)
         self.backend = open_backend(self.model, backend)
         # The last outputs of a sentence encoder are cues, such as negation. This has their columns.
         names = getattr(config, "cues", ("negation", "opinion"))
@@ -59,13 +61,13 @@ class Encoder:
         A text past the limit, which comes alone, is read as empty.
         """
         tokens = self.tokeniser(_within_limit(texts))
-        return tokens, *self.backend.run(*self.features(tokens))
+        return tokens, *self.backend.run(*self.features(tokens), tokens.rows)
 
     def states(self, texts: list[str]) -> States:
         """All that `run` gives and, from the same pass, each token's state. It needs an LSTM."""
         tokens, spans = self.tokeniser.with_spans(_within_limit(texts))
         vectors = self.features(tokens)[0]
-        features, states = self.model.encoder.states(vectors, tokens.lengths)
+        features, states = self.model.encoder.states(vectors, tokens.lengths, tokens.rows)
         return States(tokens, *self.model.run(features, None), spans, vectors, states)
 
     def encode(self, texts: Iterable[Any]) -> Floats:

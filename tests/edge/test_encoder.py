@@ -1,6 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
 import numpy as np
 
-from wordmote.encoder import english
+from wordmote.bundle.reader import shipped
+from wordmote.encoder import Encoder, english
+from wordmote.models import lstm
 
 TEXTS = ["Don't lock the kitchen door, Zbigniew!", "", "lights off"]
 
@@ -29,3 +34,16 @@ def test_a_cue_is_found_by_its_name():
     column = english().cues["negation"]
     assert negated[column] > plain[column] + 0.1
     assert column >= english().meaning.stop
+
+
+def test_a_full_cache_of_words_changes_no_output(monkeypatch):
+    texts = Path(shipped("queries.csv")).read_text("utf-8").splitlines()
+    texts.append(" ".join(texts))
+    tokens = english().tokeniser(texts)
+    uncached = english().model.run(*english().features(tokens))[1]
+    monkeypatch.setattr(lstm, "CACHED_NUMBERS", 50_000)
+    small = Encoder(english().bundle)
+    with ThreadPoolExecutor(4) as pool:
+        singly = list(pool.map(lambda text: small.run([text])[2][0], texts))
+    assert np.allclose(small.run(texts)[2], uncached, atol=1e-4)
+    assert np.allclose(singly, uncached, atol=1e-4)

@@ -10,7 +10,7 @@ from ..models.product import has_blas
 
 if TYPE_CHECKING:
     from ..models import Model
-    from ..models.encoder import Floats, Indices
+    from ..models.encoder import Floats, Ids, Indices
 
 NAMES = ("auto", "numpy", "onnx", "tflite")
 # Importing a runtime takes as long as it saves on about this many tokens. In a small batch, each
@@ -22,7 +22,7 @@ STEP = 4
 class Backend(Protocol):
     name: str
 
-    def run(self, rows: Floats, lengths: Indices | None) -> tuple[Floats, Floats]:
+    def run(self, rows: Floats, lengths: Indices | None, ids: Ids = None) -> tuple[Floats, Floats]:
         """As `Model.run`."""
 
 
@@ -51,14 +51,16 @@ class Auto:
         self.name, self._model, self._work = model.name, model, 0
         self._backend: Backend = model
         # TFLite loses to a numpy that has BLAS and a vectorised tanh; 32-bit ARM lacks the second.
-        self._faster = ["onnx"] if has_blas() and sys.maxsize > 2**32 else ["onnx", "tflite"]
+        self._faster = ["onnx", "tflite"]
+        if has_blas() and sys.maxsize > 2**32:
+            self._faster = ["onnx"] if model.encoder.gains_from_runtime else []
 
-    def run(self, rows: Floats, lengths: Indices | None) -> tuple[Floats, Floats]:
+    def run(self, rows: Floats, lengths: Indices | None, ids: Ids = None) -> tuple[Floats, Floats]:
         if self._faster and lengths is not None:
             self._work += len(rows) + STEP * int(lengths.max())
             if self._work >= PAYS_AFTER:
                 self._move()
-        return self._backend.run(rows, lengths)
+        return self._backend.run(rows, lengths, ids)
 
     def _move(self) -> None:
         names, self._faster = self._faster, []

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from ..models import Model
-from ..models.encoder import Floats, Indices, equal_lengths
+from ..models.encoder import Floats, Ids, Indices, equal_lengths
 from .graph import Graph
 
 # A runtime keeps every token's features until it pools them, so its blocks are bounded.
@@ -19,7 +19,7 @@ class Runtime(ABC):
         self._model = model
         self._tokens = max(1, min(BLOCK_TOKENS, BLOCK_NUMBERS // model.widest))
 
-    def run(self, rows: Floats, lengths: Indices | None) -> tuple[Floats, Floats]:
+    def run(self, rows: Floats, lengths: Indices | None, ids: Ids = None) -> tuple[Floats, Floats]:
         model, lengths = self._model, np.ones(len(rows), np.intp) if lengths is None else lengths
         if len(lengths) == 1:  # numpy reads a long text in constant memory
             return model.run(rows, lengths) if len(rows) > self._tokens else self._run(rows[None])

@@ -16,7 +16,7 @@ from .product import products
 
 if TYPE_CHECKING:
     from ..backends.graph import Graph, Value
-    from .encoder import Floats, Indices
+    from .encoder import Floats, Ids, Indices
 
 # Each kind's module and class. A bundle imports only its own.
 ENCODERS = {"sum": "encoder.Mean", "cnn": "convolutions.Convolutions", "lstm": "lstm.Lstm"}
@@ -85,9 +85,9 @@ class Model:
         self.widest = max(part.widest() for part in self.parts)
         self._texts = max(1, 4 * WORKING_SIZE // self.widest)
 
-    def run(self, rows: Floats, lengths: Indices | None) -> tuple[Floats, Floats]:
+    def run(self, rows: Floats, lengths: Indices | None, ids: Ids = None) -> tuple[Floats, Floats]:
         """Each text's features and outputs. With no `lengths`, each text is one row."""
-        features = rows = rows if lengths is None else self.encoder.run(rows, lengths)
+        features = rows = rows if lengths is None else self.encoder.run(rows, lengths, ids)
         if len(rows) > self._texts:
             parts = (rows[i : i + self._texts] for i in range(0, len(rows), self._texts))
             return features, np.concatenate([self.run(part, None)[1] for part in parts])

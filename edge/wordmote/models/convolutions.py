@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .encoder import WORKING_SIZE, Encoder, Floats, Indices, equal_lengths
+from .encoder import WORKING_SIZE, Encoder, Floats, Ids, Indices, equal_lengths
 from .product import products
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Convolutions(Encoder):
         self.outputs, self.reach = 2 * len(self._bias), self._widest * self.inputs
         self._tokens = max(1, WORKING_SIZE // max(len(self._bias), self.reach))
 
-    def run(self, rows: Floats, lengths: Indices) -> Floats:
+    def run(self, rows: Floats, lengths: Indices, ids: Ids = None) -> Floats:
         """Texts of one length together, a window of tokens at a time."""
         pooled = np.empty((len(lengths), 2, len(self._bias)), np.float32)
         for group, starts, length in equal_lengths(lengths, self._tokens):

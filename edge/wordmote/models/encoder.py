@@ -9,10 +9,12 @@ import numpy as np
 
 from ..arrays import Floats as Floats
 from ..arrays import Indices as Indices
+from ..arrays import RowCache
 
 if TYPE_CHECKING:
     from ..backends.graph import Graph, Value
 
+Ids = np.ndarray[Any, np.dtype[np.int32]] | None  # the rows' numbers in a table, if that is known
 FEATURES = 16384  # of any layer's output
 # Numbers in the largest working array: few enough to stay in cache, however long the input.
 WORKING_SIZE = 1 << 17
@@ -57,13 +59,17 @@ class Encoder(Layer):
 
     kind: str
     ops: tuple[str, ...]  # its entries in the manifest's list of layers
+    gains_from_runtime = True  # even where numpy has BLAS
     reads_order = True  # or else it is given the mean of a text's rows
 
-    def run(self, rows: Floats, lengths: Indices) -> Floats:
+    def cache_words(self, vectors: RowCache) -> None:
+        """Lets it remember its work on each word, when it is given `ids` into these vectors."""
+
+    def run(self, rows: Floats, lengths: Indices, ids: Ids = None) -> Floats:
         """`rows` holds the texts' rows end to end, and no text is empty."""
         raise NotImplementedError
 
-    def states(self, rows: Floats, lengths: Indices) -> tuple[Floats, Floats]:
+    def states(self, rows: Floats, lengths: Indices, ids: Ids = None) -> tuple[Floats, Floats]:
         """What `run` gives, and the state at each token."""
         raise NotImplementedError(f"A {self.kind} model has no state for each token.")
 
@@ -75,7 +81,7 @@ class Encoder(Layer):
 class Mean(Encoder):
     kind, ops, reads_order = "sum", (), False
 
-    def run(self, rows: Floats, lengths: Indices) -> Floats:
+    def run(self, rows: Floats, lengths: Indices, ids: Ids = None) -> Floats:
         return means(rows, lengths)
 
     def graph(self, graph: Graph, rows: Value) -> Value:

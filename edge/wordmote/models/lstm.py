@@ -7,43 +7,60 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .encoder import WORKING_SIZE, Encoder, Floats, Indices, means
+from ..arrays import Floats, Indices, RowCache
+from .encoder import WORKING_SIZE, Encoder, Ids, means
 from .product import products
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
     from ..backends.graph import Value
     from ..backends.onnx_graph import OnnxGraph
     from ..backends.tflite_graph import TfliteGraph
 
+WIDE = 128  # units; from here on, what the cache of words saves is more than a runtime would
+CACHED_NUMBERS = 1 << 22  # of words' shares of the gates
+WINDOW = 64  # steps, at most, whose outputs are held before they are pooled
+_HALF, _ONE = np.array(0.5, np.float32), np.array(1, np.float32)
+_HALVES = np.array([0.5, 0.5, 0.5, 1], np.float32).reshape(4, 1, 1, 1)
+_DIRECTIONS, _ONWARD = np.array([[0], [1]], np.intp), np.array([[1], [-1]], np.intp)
+_PARTS = np.arange(8, dtype=np.intp).reshape(4, 2, 1)  # of a word's gates and directions
+
 
 class Lstm(Encoder):
     kind, ops = "lstm", ("lstm", "pool")
+    _cache: RowCache | None = None
 
     def read(self, spec: dict[str, Any]) -> None:
         self._size = size = self.take("hidden", 2, None, None)[2]
         self.take("input", 2, 4 * size, self.inputs)
         if self.take("bias", 2, 4 * size) != self.weights["hidden"].shape[:2]:
             raise ValueError(f"{self.prefix}hidden does not have four gates")
+        self.gains_from_runtime = size < WIDE
         self._words = bool(spec.get("words"))
         self.outputs = 4 * size + self._words * self.inputs
 
-    def states(self, rows: Floats, lengths: Indices) -> tuple[Floats, Floats]:
-        states = np.empty((len(rows), 2, self._size), np.float32)
-        return self.run(rows, lengths, states), states.reshape(len(rows), -1)
+    def cache_words(self, vectors: RowCache) -> None:
+        """Half of the products depend on the word alone."""
+        capacity = CACHED_NUMBERS // (8 * self._size) + 1
+        self._cache = RowCache(lambda ids: self._inputs(vectors.take(ids)), vectors.count, capacity)
 
-    def run(self, rows: Floats, lengths: Indices, states: Floats | None = None) -> Floats:
-        """Both directions and every text in one step, pooling as it goes.
+    def states(self, rows: Floats, lengths: Indices, ids: Ids = None) -> tuple[Floats, Floats]:
+        states = np.empty((len(rows), 2, self._size), np.float32)
+        return self.run(rows, lengths, ids, states), states.reshape(len(rows), -1)
+
+    def run(
+        self, rows: Floats, lengths: Indices, ids: Ids = None, states: Floats | None = None
+    ) -> Floats:
+        """Both directions and many texts in one step, pooling as it goes.
 
         No step's output need be kept: a text of any length is read exactly, in constant memory.
         """
-        ends, order = lengths.cumsum(dtype=np.intp), np.argsort(-lengths)
+        ends, order = lengths.cumsum(dtype=np.intp), (-lengths).argsort()
         pooled = np.empty((len(lengths), self.outputs), np.float32)
-        texts = max(1, WORKING_SIZE // max(8 * self._size, 2 * self.inputs))
+        texts = max(1, WORKING_SIZE // max(4 * self._size, self.inputs))
         for first in range(0, len(order), texts):
             group = order[first : first + texts]
-            pooled[group, : 4 * self._size] = self._read(rows, ends[group], lengths[group], states)
+            found = self._read(rows, ids, ends[group], lengths[group], states)
+            pooled[group, : 4 * self._size] = found
         if self._words:
             pooled[:, 4 * self._size :] = means(rows, lengths)
         return pooled
@@ -102,61 +119,80 @@ class Lstm(Encoder):
             totals.append(apply("div", total, graph.floats(count)))
         return graph.join(peaks + totals + ([graph.reduce("mean", rows, 1)] if self._words else []))
 
-    @cached_property
-    def _gates(self) -> Floats:
-        """[gate, direction, (row, hidden state, 1), unit], with the three sigmoid gates first."""
-        size, inputs, weights = self._size, self.inputs, self.weights
-        gates = np.empty((4, 2, inputs + size + 1, size), np.float32)
-        for weight, gate in zip(gates, (0, 1, 3, 2), strict=True):
-            units = slice(gate * size, (gate + 1) * size)
-            weight[:, :inputs] = weights["input"][:, units].transpose(0, 2, 1)
-            weight[:, inputs:-1] = weights["hidden"][:, units].transpose(0, 2, 1)
-            weight[:, -1] = weights["bias"][:, units]
-        gates[:3] *= 0.5  # sigmoid(x) = tanh(x / 2) / 2 + 1 / 2, so one tanh does all gates
-        return gates
+    def _laid_out(self, name: str) -> Floats:
+        """A weight as [gate, direction, input, unit], with the gates in the order of `_steps`."""
+        gates = self.weights[name].reshape(2, 4, self._size, -1).transpose(1, 0, 3, 2)
+        return np.multiply(gates[[3, 0, 1, 2]], _HALVES, order="C")
 
-    def _read(self, rows: Floats, ends: Indices, lengths: Indices, states: Floats | None) -> Floats:
+    @cached_property
+    def _arrays(self) -> tuple[Floats, Floats, Floats]:
+        return self._laid_out("input"), self._laid_out("bias"), self._laid_out("hidden") * _HALF
+
+    def _inputs(self, rows: Floats) -> Floats:
+        """[row, gate, direction, unit]: what each row adds to the gates."""
+        weight, bias, _ = self._arrays
+        gates = products()[1](rows, weight)
+        gates += bias
+        return gates.transpose(2, 0, 1, 3)
+
+    def _read(
+        self, rows: Floats, ids: Ids, ends: Indices, lengths: Indices, states: Floats | None
+    ) -> Floats:
         """Texts come longest first, so those still being read are always the first few."""
-        count, size, inputs = len(lengths), self._size, self.inputs
-        matmul, weight, half = products()[1], self._gates, np.array(0.5, np.float32)
-        at = np.array([ends - lengths, ends - 1], np.intp)
-        onward = np.array([[1], [-1]], np.intp)
-        state = np.zeros((2, count, inputs + size + 1), np.float32)
-        state[..., -1] = 1
-        pooled = np.empty((count, 2, 2, size), np.float32)  # [text, max or mean, direction, unit]
-        cell: Floats = np.zeros((2, count, size), np.float32)
-        peak = np.full_like(cell, -1)
+        count, size, left = len(lengths), self._size, lengths.tolist()
+        firsts = np.array([ends - lengths, ends - 1], np.intp)
         # A long text's sum would drift in float32.
-        total: NDArray[Any] = np.zeros_like(cell, np.float32 if lengths[0] < 256 else np.float64)
-        done = 0
-        for active in range(count, 0, -1):
-            length = int(lengths[active - 1])
-            if length == done:
-                continue
-            at, state = at[:, :active], state[:, :active]
-            cell, peak, total = (x[:, :active].copy() for x in (cell, peak, total))
-            row, hidden = state[..., :inputs], state[..., inputs:-1]
-            gates = np.empty((4, 2, active, size), np.float32)
-            sigmoids, (admit, keep, show, new) = gates[:3], gates
-            for _ in range(done, length):
-                row[...] = rows.take(at, 0)
-                matmul(state, weight, gates)
-                np.tanh(gates, gates)
-                sigmoids *= half
-                sigmoids += half
-                cell *= keep
-                new *= admit
-                cell += new
-                np.tanh(cell, new)
-                new *= show
-                hidden[...] = new
-                np.maximum(peak, new, out=peak)
-                total += new
-                if states is not None:
-                    states[at, [[0], [1]]] = new
-                at += onward
-            done = length
-            ended = slice(int(np.count_nonzero(lengths > length)), active)
-            pooled[ended, 0] = peak[:, ended].transpose(1, 0, 2)
-            pooled[ended, 1] = total[:, ended].transpose(1, 0, 2) / length
-        return pooled.reshape(count, -1)
+        pooled = np.zeros((2, 2, count, size), np.float32 if left[0] < 256 else np.float64)
+        peak, total = pooled
+        peak -= 2
+        hidden, cell, done = None, np.zeros((2, count, size), np.float32), 0
+        while left:
+            active = len(left)
+            stop = min(left[-1], done + min(WINDOW, WORKING_SIZE // (active * size) + 1))
+            at: Any = (
+                firsts[:, :active] + np.arange(done, stop, dtype=np.intp)[:, None, None] * _ONWARD
+            )
+            if ids is None or self._cache is None:
+                store = self._inputs(rows.take(at.ravel(), 0))
+                slots = np.arange(at.size, dtype=np.intp).reshape(at.shape)
+            else:
+                store, slots = self._cache.find(ids.take(at))
+            outputs, cell = self._steps(store, slots, hidden, cell[:, :active])
+            np.maximum(peak[:, :active], np.maximum.reduce(outputs), out=peak[:, :active])
+            total[:, :active] += np.add.reduce(outputs)
+            if states is not None:
+                states[at, _DIRECTIONS] = outputs * _HALF
+            while left and left[-1] == stop:
+                left.pop()
+            hidden, done = outputs[-1, :, : len(left)], stop
+        total /= lengths[:, None]
+        return (pooled.transpose(2, 0, 1, 3) * _HALF).reshape(count, -1)
+
+    def _steps(
+        self, store: Floats, slots: Indices, hidden: Floats | None, start: Floats
+    ) -> tuple[Floats, Floats]:
+        """Twice the outputs at some tokens [step, direction, text], and the cell after the last.
+
+        2 sigmoid(x) = 1 + tanh(x / 2), so one tanh does all four gates.
+        """
+        matmul, weight, (steps, _, texts) = products()[1], self._arrays[2], slots.shape
+        inputs, places = store.reshape(-1, self._size), slots[:, None] * 8 + _PARTS
+        outputs = np.empty((steps, 2, texts, self._size), np.float32)
+        work = np.empty((5, 2, texts, self._size), np.float32)
+        gates, sigmoids, factors, terms = work[:4], work[:3], work[1:3], work[3:]
+        show, _, _, new, cell = work
+        cell[...] = start
+        for place, output in zip(places, outputs, strict=True):
+            if hidden is None:
+                inputs.take(place, 0, gates, "clip")
+            else:
+                matmul(hidden, weight, gates)
+                gates += inputs.take(place, 0)
+            np.tanh(gates, gates)
+            sigmoids += _ONE
+            terms *= factors  # the new value by the input gate, and the cell by the forget gate
+            cell += new
+            cell *= _HALF
+            hidden = np.tanh(cell, output)
+            hidden *= show
+        return outputs, cell

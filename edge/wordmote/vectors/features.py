@@ -21,10 +21,10 @@ class EachWord:
 
     def __init__(self, table: Table) -> None:
         scale = np.float32(10.0**-table.precision)
-        self._rows = RowCache(lambda r: table.values(r).astype(np.float32) * scale, table.rows)
+        self.vectors = RowCache(lambda r: table.values(r).astype(np.float32) * scale, table.rows)
 
     def __call__(self, tokens: Tokens) -> tuple[Floats, Indices | None]:
-        return self._rows.take(tokens.rows), tokens.lengths
+        return self.vectors.take(tokens.rows), tokens.lengths
 
 
 class MeanOfWords:
