@@ -14,7 +14,8 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 BUILD = os.environ.get("WORDMOTE_BUILD", "")
 if BUILD not in ("", "pure", "compiled"):
     raise SystemExit(f'WORDMOTE_BUILD is "{BUILD}", and must be "pure" or "compiled".')
-# Every index is checked, as it is in Python. Annotations are for mypy: the C types are in the .pxd.
+# Annotations are for mypy: the C types are in the .pxd. A module that turns off the checks of
+# indices, in its first line, may use no negative index, and none that comes from a file.
 DIRECTIVES = {"language_level": 3, "annotation_typing": False, "auto_pickle": False}
 
 

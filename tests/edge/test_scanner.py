@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import wordmote
 from wordmote.bundle.reader import Bundle, shipped
 from wordmote.text import rules, scanner, tokens
 from wordmote.text.vocabulary import Vocabulary, WordList
@@ -111,3 +112,11 @@ def test_threads_can_share_a_tokeniser(vocabulary):
     with ThreadPoolExecutor(4) as pool:
         found = list(map(each, pool.map(shared, batches)))
     assert found == list(map(each, map(tokens.Tokeniser(vocabulary), batches)))
+
+
+@pytest.mark.parametrize("text", ["so exvellent", "das Essen war kalt", "привет"])
+def test_a_subclass_of_str_reads_as_its_text(text):
+    classifier, typed = wordmote.load(), np.str_(text)
+    assert classifier.classify(typed) == classifier.classify(text)
+    assert classifier.classify_many([typed] * 4000)[0].reason == classifier.classify(text).reason
+    assert classifier.explain(typed) == classifier.explain(text)

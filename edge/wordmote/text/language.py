@@ -1,3 +1,4 @@
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
 """Tells text in another language from English, by adding up what each word says."""
 
 from collections.abc import Hashable, Sequence
@@ -56,7 +57,7 @@ def of_rows(texts: Sequence[str], labels: Sequence[Hashable]) -> str | None:
 
 
 def _words(text: str) -> list[str]:
-    """Of a text that ends in a space. An address gives "", and the first loses its capital."""
+    """Of a text that ends in a space. An address is one word, and the first loses its capital."""
     words: list[str] = []
     at, size = 0, len(text)
     while at < size:
@@ -77,7 +78,7 @@ def _words(text: str) -> list[str]:
 
 
 def _word_end(text: str, at: int) -> int:
-    while "a" <= (c := text[at]) <= "z" or c.isalnum() or c == "_":
+    while "a" <= (c := text[at]) <= "z" or (c != " " and (c.isalnum() or c == "_")):
         at += 1
     return at
 

@@ -15,8 +15,8 @@ cdef class Lexicon:
 
     cpdef int entry(self, bytes word)
     @cython.locals(bucket=Py_ssize_t, mark=int, at=Py_ssize_t)
-    cdef int find(self, uint64_t code)
-    cdef uint32_t fillings(self, int gap, int first, int second)
+    cdef int find(self, uint64_t code) noexcept
+    cdef uint32_t fillings(self, int gap, int first, int second) noexcept
     @cython.locals(total="long long", feature=Py_ssize_t)
     cpdef double foreignness(self, bytes word, int entry)
 

@@ -1,8 +1,10 @@
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
 """What wordmote knows of English whatever the bundle: how common a word is, and how foreign.
 
 It all comes from `lexicon.bin`, which holds hashes and no words, and is used as it lies on disk.
 """
 
+from math import prod
 from zlib import crc32
 
 import numpy as np
@@ -31,7 +33,7 @@ class Lexicon:
 
         self._slots = part(0, "u2", BUCKETS * SLOTS)
         self._weights = part(2 * BUCKETS * SLOTS, "i1", WEIGHTS)
-        self._trigrams = part(2 * BUCKETS * SLOTS + WEIGHTS, "u4", -1)
+        self._trigrams = part(2 * BUCKETS * SLOTS + WEIGHTS, "u4", prod(TRIGRAMS))
 
     def entry(self, word: bytes) -> int:
         """A listed word's level or FOREIGN, and 0 for any other."""

@@ -78,7 +78,8 @@ def is_emoji(token: str) -> bool:
 
 def is_latin(text: str) -> bool:
     if not text.isascii():
-        for c in text:
+        plain = text + ""  # a str, whatever subclass the text is of
+        for c in plain:
             if c > "\u036f" and not "\u1e00" <= c <= "\u1eff" and c.isalpha():
                 return False
     return True

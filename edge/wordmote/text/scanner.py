@@ -1,3 +1,4 @@
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
 """Walks over a text's characters, cuts them into pieces, and writes down each piece's rows.
 
 A chunk is what lies between white space, and no rule reaches beyond one. A piece is a word, a
@@ -168,8 +169,6 @@ class Scanner:
 
     def piece(self, kind: str, piece: str) -> Reading:
         """A piece by itself is a chunk of that one piece, so both are remembered together."""
-        if kind == "url" or kind == "mention":
-            piece = "www.a" if kind == "url" else "@a"  # all read alike, and few recur
         reading = self._readings.get(piece)
         return reading if reading is not None else self._remember(piece, self._read(kind, piece))
 
@@ -181,26 +180,34 @@ class Scanner:
         return reading
 
     def _walk(self, text: str, index: Index, batch: Batch) -> None:
-        """Most chunks are just a plain word, which is hashed on the way to its end."""
-        start, size = 0, len(text)
+        """Most chunks are a plain word, perhaps before a stop. It is hashed on the way."""
+        start, size, data = 0, len(text), text.encode("ascii", "replace")
         while start < size:
-            end, code = _letters(text, start)
-            if not text[end].isspace():
-                end = self._walk_chunk(text, start, index, batch)
-            elif end > start:
-                self._add_word(text, start, end, index.find(code), batch)
+            end, code = _letters(data, start)
+            c = text[end]
+            if c == " " or (c in ",.!?" and text[end + 1] == " "):
+                if end > start:
+                    self._add_word(text, start, end, index.find(code), batch)
+                if c != " ":
+                    batch.add(self.piece("mark", c))
+                    end += 1
+            else:
+                end = self._walk_chunk(text, data, start, index, batch)
             start = end + 1
 
-    def _walk_chunk(self, text: str, at: int, index: Index, batch: Batch) -> int:
+    def _walk_chunk(self, text: str, data: bytes, at: int, index: Index, batch: Batch) -> int:
         stop, has_at, is_suspect = _survey(text, at)
         last = stop
         if is_suspect:
             text, at, last = _mended(text[at : stop + 1]), 0, stop - at
+            data = text.encode("ascii", "replace")
         while at < last:
             kind, end = _piece(text, at, has_at)
-            plain_end, code = _letters(text, at)
+            plain_end, code = _letters(data, at)
             if kind == _WORD and plain_end == end:
                 self._add_word(text, at, end, index.find(code), batch)
+            elif kind in (_URL, _MENTION):  # all read alike, and few recur
+                batch.add(self.piece(KINDS[kind], "www.a" if kind == _URL else "@a"))
             else:
                 batch.add(self.piece(KINDS[kind], text[at:end]))
             at = end
@@ -214,11 +221,11 @@ class Scanner:
             batch.known += 1
 
 
-def pieces(text: str) -> list[tuple[str, int, int, str]]:
+def pieces(typed: str) -> list[tuple[str, int, int, str]]:
     """Each piece's kind, start, end and characters, with any damaged apostrophe mended."""
-    found, at, size = [], 0, len(text)
-    text = mended = text + " "
-    while at < size:
+    found, at = [], 0
+    text = mended = typed + " "
+    while at < len(text):
         stop, has_at, is_suspect = _survey(text, at)
         if is_suspect and mended is text:
             mended = _mended(text)
@@ -239,10 +246,10 @@ def _check(code: int) -> int:
     return code >> 7 << _ROW_BITS & _ALL_BITS
 
 
-def _letters(text: str, at: int) -> tuple[int, int]:
+def _letters(data: bytes, at: int) -> tuple[int, int]:
     """Where the ASCII letters from here end, and the hash of their lower case."""
     code = 0
-    while 97 <= (point := ord(text[at]) | 32) <= 122:
+    while 97 <= (point := data[at] | 32) <= 122:
         code = _mixed(code, point)
         at += 1
     return at, code
@@ -300,7 +307,7 @@ def _markup(text: str, at: int) -> int:
     if c == "/":
         return _spells(text, at, "/>") if _starts_chunk(text, at) else 0
     start = at + 1 + (text[at + 1] == "/")
-    end, _ = _letters(text, start)
+    end = _word_chars(text, start)
     if text[end].isspace():
         return end if _spells(text, at, "<br") == end else 0
     closed = _spells(text, end, ">") or _spells(text, end, "/>")
@@ -439,9 +446,11 @@ def _starts_chunk(text: str, at: int) -> bool:
 
 
 def _is_word_char(c: str) -> bool:
-    return "a" <= c <= "z" or c.isalnum() or c == "_"
+    return _is_letter(c) or c == "_" if c < "\x80" else c.isalnum()
 
 
 def _is_letter(c: str) -> bool:
     """Or a digit, an accent or a soft hyphen."""
-    return "a" <= c <= "z" or c.isalnum() or "\u0300" <= c <= "\u036f" or c == "\xad"
+    if c < "\x80":
+        return "a" <= c <= "z" or "A" <= c <= "Z" or "0" <= c <= "9"
+    return c.isalnum() or "\u0300" <= c <= "\u036f" or c == "\xad"

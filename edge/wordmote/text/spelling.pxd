@@ -8,7 +8,7 @@ cdef double DOUBLED, SWAPPED, LEFT_OUT, NEAR, OTHER, SECOND_TYPO, FIRST_LETTER, 
 cdef double IMPOSSIBLE, NEEDED, NEEDED_LESS_A_LETTER, LIKELY, LEAST_FOR_A_TYPO, FOREIGN_LOOK
 cdef bytes LEAST_LEVELS, _BIT_LETTERS, _NEAR
 cdef Lexicon _LEXICON
-cdef uint64_t _FACTOR, _INVERSE, _ALL_BITS
+cdef uint64_t _FACTOR, _INVERSE, _ALL_BITS, _SHORTER
 cdef unsigned int _FOREIGN
 
 
@@ -16,11 +16,10 @@ cdef unsigned int _FOREIGN
 cdef class _Group:
     cdef bytes _lines
     cdef const Py_ssize_t[::1] _starts
-    cdef const uint32_t[::1] _letters
+    cdef const uint64_t[::1] _signatures
 
     @cython.locals(
-        c=Py_UCS4, letters=uint32_t, other=uint32_t, i=Py_ssize_t, start=Py_ssize_t, end=Py_ssize_t,
-        size=Py_ssize_t, level=int,
+        c=Py_UCS4, own=uint64_t, other=uint64_t, i=Py_ssize_t, meant=bytes, level=int, score=double
     )
     cdef list two_edits(self, str word, double least)
 
@@ -47,23 +46,23 @@ cdef list _near_readings(str word, double needed)
     done=uint64_t, rest=uint64_t, after=uint64_t, power=uint64_t, code=uint64_t, here=uint64_t,
     following=uint64_t, fits=uint32_t, letters=uint32_t,
 )
-cdef void _one_edit(str word, double least, list found)
+cdef int _one_edit(str word, double least, list found) except -1
 @cython.locals(between=uint32_t)
-cdef uint32_t _leading(bytes padded, Py_ssize_t before, Py_ssize_t after)
+cdef uint32_t _leading(bytes padded, Py_ssize_t before, Py_ssize_t after) noexcept
 @cython.locals(others=uint32_t, letter=uint32_t, level=int)
-cdef void _fill(
+cdef int _fill(
     str word, Py_ssize_t start, Py_ssize_t end, uint64_t code, uint64_t power, uint32_t letters,
     double least, list found,
-)
-cdef void _offer(str word, str meant, int level, double least, list found)
+) except -1
+cdef int _offer(str word, str meant, int level, double least, list found) except -1
 @cython.locals(
     size=Py_ssize_t, start=Py_ssize_t, end=Py_ssize_t, code=uint64_t, power=uint64_t, level=int,
     before=tuple, split=tuple,
 )
-cdef void _splits(str word, double least, list found)
+cdef int _splits(str word, double least, list found) except -1
 @cython.locals(typed_left=Py_ssize_t, meant_left=Py_ssize_t, best=double, cost=double)
-cdef double _cost(str typed, str meant, Py_ssize_t i, Py_ssize_t j, int edits)
+cdef double _cost(str typed, str meant, Py_ssize_t i, Py_ssize_t j, int edits) noexcept
 @cython.locals(c=Py_UCS4)
-cdef double _cost_of_extra(str typed, Py_ssize_t at)
-cdef bint _is_near(Py_UCS4 first, Py_UCS4 second)
-cdef bint _at_most_two(uint32_t bits) noexcept
+cdef double _cost_of_extra(str typed, Py_ssize_t at) noexcept
+cdef bint _is_near(Py_UCS4 first, Py_UCS4 second) noexcept
+cdef uint64_t _past_two(uint64_t bits) noexcept

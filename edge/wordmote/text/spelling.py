@@ -1,3 +1,4 @@
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
 """Reads a word that a bundle lacks as the English that was most likely meant.
 
 A reading scores its words' levels in the lexicon, less the cost of the typo: both are in bits. It
@@ -7,7 +8,7 @@ must beat the chance that the word is just a rare one or a name, which is higher
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -39,7 +40,7 @@ _SOUND_ALIKE = ("aeiouy", "csz", "ckq", "gj", "dt", "fv", "bp")
 
 _LEXICON = lexicon.LEXICON
 _FACTOR, _INVERSE, _ALL_BITS = lexicon.FACTOR, pow(lexicon.FACTOR, -1, 2**64), 2**64 - 1
-_FOREIGN = lexicon.FOREIGN
+_FOREIGN, _SHORTER = lexicon.FOREIGN, 0xFFFFFFFF << 32
 _BIT_LETTERS = bytes(96 + [2**n % 37 for n in range(36)].index(i or 1) for i in range(37))
 
 Scored = tuple[float, str]
@@ -80,29 +81,29 @@ class _Group:
     """The listed words that start with the same two letters, which people seldom get wrong."""
 
     def __init__(self, lines: bytes) -> None:
-        self._lines = lines
         points = np.frombuffer(lines, np.uint8)
         starts = np.append(np.intp(0), (points == 10).nonzero()[0] + 1)
-        bits: Any = _LETTER_BITS.take(points)
-        self._starts = starts.data
-        self._letters = (np.bitwise_or.reduceat(bits, starts[:-1]) if lines else bits).data
+        sizes = np.minimum(np.diff(starts) - 1, 31).astype(np.uint64)
+        signatures = np.uint64(_SHORTER) << sizes
+        signatures |= np.bitwise_or.reduceat(_LETTER_BITS.take(points), starts[: len(sizes)])
+        self._lines, self._starts, self._signatures = lines, starts.data, signatures.data
 
     def two_edits(self, word: str, least: float) -> list[Scored]:
-        """Two edits add at most two letters to a word's set of them, and take at most two away."""
-        found, letters, size = [], 0, len(word)
+        """A signature has a bit for each letter in a word, and for each length that it is below.
+
+        An edit sets at most one of those bits and clears at most one, so few words need a look.
+        """
+        found, own = [], _SHORTER << len(word) & _ALL_BITS
         for c in word:
-            letters |= 1 << (ord(c) & 31)
-        for i in range(len(self._letters)):
-            other = self._letters[i]
-            if _at_most_two(other & ~letters) and _at_most_two(letters & ~other):
-                start, end = self._starts[i], self._starts[i + 1] - 1
-                if -2 <= end - start - size <= 2 and not other & 1:
-                    meant = self._lines[start:end].decode()
-                    cost = _cost(word, meant, 0, 0, 2)
-                    if cost < IMPOSSIBLE:
-                        level = _LEXICON.entry(meant.encode()) % _FOREIGN
-                        if level and level - cost >= least:
-                            found.append((level - cost, meant))
+            own |= 1 << (ord(c) & 31)
+        for i in range(len(self._signatures)):
+            other = self._signatures[i]
+            if _past_two(other & ~own) | _past_two(own & ~other) | other & 1:
+                continue
+            meant = self._lines[self._starts[i] : self._starts[i + 1] - 1]
+            level = _LEXICON.entry(meant) % _FOREIGN
+            if level and (score := level - _cost(word, meant.decode(), 0, 0, 2)) >= least:
+                found.append((score, meant.decode()))
         return found
 
 
@@ -255,9 +256,10 @@ def _is_near(first: str, second: str) -> bool:
     return _NEAR[(ord(first) & 31) << 5 | ord(second) & 31] == 1
 
 
-def _at_most_two(bits: int) -> bool:
+def _past_two(bits: int) -> int:
+    """All but the lowest two that are set."""
     bits &= bits - 1
-    return bits & bits - 1 == 0
+    return bits & bits - 1
 
 
 def _near_pairs() -> bytes:

@@ -18,9 +18,9 @@ cdef class Tokeniser:
     @cython.locals(row=Py_ssize_t)
     cdef bint _look_up(self, str token, Reading reading)
     @cython.locals(unknown=Py_ssize_t, excused=Py_ssize_t)
-    cdef void _add_unknown(self, str typed, str token, Reading reading)
+    cdef int _add_unknown(self, str typed, str token, Reading reading) except -1
     @cython.locals(meant=Reading)
-    cdef void _add_repair(self, list tokens, Reading reading)
+    cdef int _add_repair(self, list tokens, Reading reading) except -1
     @cython.locals(reading=Reading)
     cpdef bint _knows(self, list tokens)
-    cdef list _meant(self, str typed, str token, bint is_unknown=*)
+    cdef list _meant(self, str typed, str token)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from . import rules
+from .rules import PLACEHOLDERS, RUN_TOGETHER, is_emoji, is_latin, is_word, of_piece, own_words
 from .scanner import COMPILED, Index, Reading, Scanner, pieces
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class Tokeniser:
         return Tokens(rows, table[:, 0], table[:, 1], table[:, 2:])
 
     def build_index(self) -> None:
-        apart = [row for row in map(self.vocabulary.row, rules.RUN_TOGETHER) if row is not None]
+        apart = [row for row in map(self.vocabulary.row, RUN_TOGETHER) if row is not None]
         self._scanner.index = Index(self.vocabulary.lines().decode(errors="replace"), apart)
 
     def with_spans(self, texts: list[str]) -> tuple[Tokens, NDArray[np.int32]]:
@@ -80,8 +80,10 @@ class Tokeniser:
         """Each word's or mark's start and end, whether it is known, and what it was repaired to."""
         found = []
         for kind, start, end, typed in pieces(text):
-            tokens = list(rules.of_piece(kind, typed, self))
-            read = [word for token in tokens for word in self._meant(typed, token) or [token]]
+            tokens = list(of_piece(kind, typed, self))
+            read: list[str] = []
+            for token in tokens:
+                read += (None if self._knows([token]) else self._meant(typed, token)) or [token]
             if tokens:
                 meant = " ".join(read).replace(" n't", "n't").replace(" '", "'")
                 found.append((start, end, self._knows(read), meant if read != tokens else None))
@@ -89,14 +91,12 @@ class Tokeniser:
 
     def _read(self, kind: str, typed: str) -> Reading:
         reading = Reading()
-        for token in rules.of_piece(kind, typed, self):
+        for token in of_piece(kind, typed, self):
             before = reading.unknown + reading.excused
-            if self._look_up(token, reading):
-                pass
-            elif meant := self._meant(typed, token, True):
-                self._add_repair(meant, reading)
-                continue
-            else:
+            if not self._look_up(token, reading):
+                if meant := self._meant(typed, token):
+                    self._add_repair(meant, reading)
+                    continue
                 self._add_unknown(typed, token, reading)
             if reading.unknown + reading.excused > before:
                 reading.lacked.append(token)
@@ -105,7 +105,7 @@ class Tokeniser:
     def _row(self, word: str) -> int:
         if self._scanner.index is not None:
             row = self._scanner.index.row(word)
-            if row >= 0 or word not in rules.RUN_TOGETHER:
+            if row >= 0 or word not in RUN_TOGETHER:
                 return row
         found = self.vocabulary.row(word)
         return -1 if found is None else found
@@ -114,11 +114,11 @@ class Tokeniser:
         """Add a listed token's row, or those of the training rows' own words that it is made of."""
         row = self._row(token)
         if row >= 0:
-            reading.add(row, token.isalpha() or rules.is_word(token), 0, 0)
+            reading.add(row, token.isalpha() or is_word(token), 0, 0)
             return True
         if not self._has_hashes:
             return False
-        rows = [self.vocabulary.hashed_row(word) for word in rules.own_words(token)]
+        rows = [self.vocabulary.hashed_row(word) for word in own_words(token)]
         if not any(rows):
             return False
         for own in rows:
@@ -127,13 +127,11 @@ class Tokeniser:
 
     def _add_unknown(self, typed: str, token: str, reading: Reading) -> None:
         unknown = excused = 0
-        if not (token.isalpha() or rules.is_word(token)):
-            pass
-        elif not token.isalpha() and any(map(str.isdigit, token)) and not rules.is_emoji(token):
+        if not token.isalpha() and (is_emoji(token) or not is_word(token)):
+            excused = is_word(token)
+        elif not token.isalpha() and any(map(str.isdigit, token)):
             excused = any(map(str.isalpha, token))  # a size or a model's name, but no bare number
-        elif not token.isalpha() and rules.is_emoji(token):
-            excused = 1
-        elif not rules.is_latin(token):
+        elif not is_latin(token):
             unknown = 1 + len(token) // 3  # such a script may put no spaces between words
         elif typed[:2].istitle():  # a name
             excused = 1
@@ -157,9 +155,9 @@ class Tokeniser:
                 self._add_unknown("", token, reading)
         return reading.unknown + reading.excused == 0
 
-    def _meant(self, typed: str, token: str, is_unknown: bool = False) -> list[str] | None:
+    def _meant(self, typed: str, token: str) -> list[str] | None:
         """The known tokens that an unknown one is a misspelling of, if any."""
-        if not self._repairs or not (is_unknown or not self._knows([token])):
+        if not self._repairs:
             return None
         if self._speller is None:
             from .spelling import Speller
@@ -170,6 +168,4 @@ class Tokeniser:
 
 def addresses(text: str) -> list[tuple[int, int, str]]:
     """The start, end and kind of each "url", "email" and "mention" in a text, in order."""
-    return [
-        (start, end, kind) for kind, start, end, _ in pieces(text) if kind in rules.PLACEHOLDERS
-    ]
+    return [(start, end, kind) for kind, start, end, _ in pieces(text) if kind in PLACEHOLDERS]
