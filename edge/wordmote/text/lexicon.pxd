@@ -1,7 +1,7 @@
 cimport cython
-from libc.stdint cimport int8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, uint32_t, uint64_t
 
-cdef uint64_t _FACTOR, _ALL_BITS
+cdef uint64_t _FACTOR, _ALL_BITS, _EACH_SLOT, _MARKS
 cdef Py_ssize_t _LONGEST
 cdef uint32_t _HASHED
 cdef const uint32_t[::1] _CRC_STEPS
@@ -9,12 +9,12 @@ cdef const uint32_t[::1] _CRC_STEPS
 
 @cython.final
 cdef class Lexicon:
-    cdef const uint16_t[::1] _slots
+    cdef const uint64_t[::1] _buckets
     cdef const int8_t[::1] _weights
     cdef const uint32_t[::1] _trigrams
 
     cpdef int entry(self, bytes word)
-    @cython.locals(bucket=Py_ssize_t, mark=int, at=Py_ssize_t)
+    @cython.locals(bucket=Py_ssize_t, mark=uint64_t, slots=uint64_t, shift=int)
     cdef int find(self, uint64_t code) noexcept
     cdef uint32_t fillings(self, int gap, int first, int second) noexcept
     @cython.locals(total="long long", feature=Py_ssize_t)

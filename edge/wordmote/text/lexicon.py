@@ -24,6 +24,7 @@ UNIT = 1 / 16  # of a weight, in nats
 TRIGRAMS = (3, 32, 32)
 
 _FACTOR, _ALL_BITS, _LONGEST, _HASHED = FACTOR, 2**64 - 1, LONGEST, WEIGHTS - LEVELS
+_EACH_SLOT, _MARKS = 0x0001_0001_0001_0001, 0xFFF0_FFF0_FFF0_FFF0
 
 
 class Lexicon:
@@ -31,7 +32,7 @@ class Lexicon:
         def part(start: int, dtype: str, count: int) -> memoryview:
             return np.frombuffer(data, f"<{dtype}", count, start).astype(dtype, copy=False).data
 
-        self._slots = part(0, "u2", BUCKETS * SLOTS)
+        self._buckets = part(0, "u8", BUCKETS)
         self._weights = part(2 * BUCKETS * SLOTS, "i1", WEIGHTS)
         self._trigrams = part(2 * BUCKETS * SLOTS + WEIGHTS, "u4", prod(TRIGRAMS))
 
@@ -42,9 +43,11 @@ class Lexicon:
     def find(self, code: int) -> int:
         """The entry for a hash. One in 1,300 seems to have one by chance."""
         bucket, mark = place(code)
-        for at in range(4 * bucket, 4 * bucket + 4):
-            if self._slots[at] ^ mark < 16:
-                return self._slots[at] ^ mark
+        slots = self._buckets[bucket] ^ mark * _EACH_SLOT
+        if ((slots & _MARKS) - _EACH_SLOT) & ~slots & _EACH_SLOT << 15:  # some mark has become 0
+            for shift in range(0, 64, 16):
+                if slots >> shift & 0xFFFF < 16:
+                    return slots >> shift & 15
         return 0
 
     def fillings(self, gap: int, first: int, second: int) -> int:

@@ -146,7 +146,7 @@ class Scanner:
             batch.repaired = batch.known = batch.unknown = batch.excused = 0
             if self.index is None:
                 for chunk in text.split():
-                    batch.add(self.chunk(chunk))
+                    batch.add(self._readings.get(chunk) or self.chunk(chunk))
             else:
                 self._walk(text + " ", self.index, batch)
             if batch.size == start:  # a model needs a row

@@ -19,7 +19,8 @@ cdef class _Group:
     cdef const uint64_t[::1] _signatures
 
     @cython.locals(
-        c=Py_UCS4, own=uint64_t, other=uint64_t, i=Py_ssize_t, meant=bytes, level=int, score=double
+        c=Py_UCS4, own=uint64_t, gained=uint64_t, lost=uint64_t, i=Py_ssize_t, line=bytes,
+        level=int, score=double,
     )
     cdef list two_edits(self, str word, double least)
 
@@ -60,9 +61,8 @@ cdef int _offer(str word, str meant, int level, double least, list found) except
     before=tuple, split=tuple,
 )
 cdef int _splits(str word, double least, list found) except -1
-@cython.locals(typed_left=Py_ssize_t, meant_left=Py_ssize_t, best=double, cost=double)
+@cython.locals(typed_left=Py_ssize_t, meant_left=Py_ssize_t, best=double, cost=double, spare=int)
 cdef double _cost(str typed, str meant, Py_ssize_t i, Py_ssize_t j, int edits) noexcept
 @cython.locals(c=Py_UCS4)
 cdef double _cost_of_extra(str typed, Py_ssize_t at) noexcept
 cdef bint _is_near(Py_UCS4 first, Py_UCS4 second) noexcept
-cdef uint64_t _past_two(uint64_t bits) noexcept

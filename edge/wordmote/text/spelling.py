@@ -97,13 +97,19 @@ class _Group:
         for c in word:
             own |= 1 << (ord(c) & 31)
         for i in range(len(self._signatures)):
-            other = self._signatures[i]
-            if _past_two(other & ~own) | _past_two(own & ~other) | other & 1:
+            gained = self._signatures[i] & ~own
+            gained &= gained - 1  # this takes one bit away
+            if gained & gained - 1:
                 continue
-            meant = self._lines[self._starts[i] : self._starts[i + 1] - 1]
-            level = _LEXICON.entry(meant) % _FOREIGN
-            if level and (score := level - _cost(word, meant.decode(), 0, 0, 2)) >= least:
-                found.append((score, meant.decode()))
+            lost = own & ~self._signatures[i]
+            lost &= lost - 1
+            if lost & lost - 1:
+                continue
+            line = self._lines[self._starts[i] : self._starts[i + 1] - 1]
+            if level := _LEXICON.entry(line) % _FOREIGN:
+                meant = line.decode(errors="replace")
+                if (score := level - _cost(word, meant, 0, 0, 2)) >= least:
+                    found.append((score, meant))
         return found
 
 
@@ -227,19 +233,19 @@ def _cost(typed: str, meant: str, i: int, j: int, edits: int) -> float:
     typed_left, meant_left = len(typed) - i, len(meant) - j
     if typed_left == meant_left == 0:
         return -SECOND_TYPO  # which every edit below pays, but the first need not
-    if edits == 0 or abs(typed_left - meant_left) > edits:
+    if edits == 0:
         return IMPOSSIBLE
-    best = IMPOSSIBLE
-    if meant_left:
+    best, spare = IMPOSSIBLE, edits - 1
+    if meant_left and abs(typed_left - meant_left + 1) <= spare:
         cost = DOUBLED if j and meant[j] == meant[j - 1] else LEFT_OUT
-        best = cost + _cost(typed, meant, i, j + 1, edits - 1)
-    if typed_left:
-        best = min(best, _cost_of_extra(typed, i) + _cost(typed, meant, i + 1, j, edits - 1))
-    if typed_left and meant_left:
+        best = cost + _cost(typed, meant, i, j + 1, spare)
+    if typed_left and abs(typed_left - meant_left - 1) <= spare:
+        best = min(best, _cost_of_extra(typed, i) + _cost(typed, meant, i + 1, j, spare))
+    if typed_left and meant_left and abs(typed_left - meant_left) <= spare:
         cost = NEAR if _is_near(typed[i], meant[j]) else OTHER
-        best = min(best, cost + _cost(typed, meant, i + 1, j + 1, edits - 1))
+        best = min(best, cost + _cost(typed, meant, i + 1, j + 1, spare))
     if min(typed_left, meant_left) > 1 and typed[i] == meant[j + 1] and typed[i + 1] == meant[j]:
-        best = min(best, SWAPPED + _cost(typed, meant, i + 2, j + 2, edits - 1))
+        best = min(best, SWAPPED + _cost(typed, meant, i + 2, j + 2, spare))
     return best + SECOND_TYPO + FIRST_LETTER * (i == j == 0)
 
 
@@ -256,12 +262,6 @@ def _is_near(first: str, second: str) -> bool:
     return _NEAR[(ord(first) & 31) << 5 | ord(second) & 31] == 1
 
 
-def _past_two(bits: int) -> int:
-    """All but the lowest two that are set."""
-    bits &= bits - 1
-    return bits & bits - 1
-
-
 def _near_pairs() -> bytes:
     places = {key: (x + y / 2, y) for y, row in enumerate(_KEYS) for x, key in enumerate(row)}
     pairs = [(a, b) for group in _SOUND_ALIKE for a in group for b in group]
@@ -274,5 +274,4 @@ def _near_pairs() -> bytes:
 
 
 _NEAR = _near_pairs()
-# Bit 1 is for "a", and bit 0 for anything that is no lower-case letter.
-_LETTER_BITS = np.array([1 << n - 96 if 97 <= n <= 122 else n != 10 for n in range(256)], np.uint32)
+_LETTER_BITS = np.array([1 << (n & 31) if n != 10 else 0 for n in range(256)], np.uint32)

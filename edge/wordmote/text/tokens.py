@@ -91,6 +91,11 @@ class Tokeniser:
 
     def _read(self, kind: str, typed: str) -> Reading:
         reading = Reading()
+        if self._scanner.index is None and typed.isalpha() and typed.isascii():
+            word = typed.lower()  # most are just listed, and then need no second look-up
+            if word not in RUN_TOGETHER and (row := self.vocabulary.row(word)) is not None:
+                reading.add(row, 1, 0, 0)
+                return reading
         for token in of_piece(kind, typed, self):
             before = reading.unknown + reading.excused
             if not self._look_up(token, reading):
