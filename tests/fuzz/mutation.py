@@ -1,11 +1,14 @@
 """Seeded changes to sample inputs, so that CI covers the fuzz targets without a fuzzer."""
 
+import os
 import random
+
+EFFORT = int(os.environ.get("FUZZ_EFFORT", 1))  # multiplies the number of inputs
 
 
 def mutated(seeds, count):
     rng = random.Random(0)
-    for _ in range(count):
+    for _ in range(count * EFFORT):
         data = bytearray(rng.choice(seeds))
         for _ in range(rng.randint(1, 3)):
             at, other = rng.randrange(len(data) + 1), rng.choice(seeds)

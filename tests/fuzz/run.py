@@ -1,6 +1,6 @@
 """Fuzz one target with atheris (pip install atheris), from the project's folder:
 
-python -m tests.fuzz.run bundle_reader|vector_readers|tokeniser -max_total_time=60
+python -m tests.fuzz.run bundle_reader|vector_readers|tokeniser|word_list -max_total_time=60
 """
 
 import sys
