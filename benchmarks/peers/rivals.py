@@ -17,6 +17,7 @@ from benchmarks.datasets import labelled
 from wordmote_export.sources import read_vectors
 
 DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+MINILM = "Xenova/all-MiniLM-L6-v2"
 FASTTEXT_BYTES = 1_500_000
 GLOVE_WORDS, GLOVE_DIMENSIONS = 30_000, 64
 TUNING_SECONDS = 150
@@ -156,3 +157,39 @@ def distilbert() -> Contender:
         return [("negative", "positive")[found[text]] for text in texts]
 
     return Contender(lambda text: labels([text]), labels, 4 * model.num_parameters())
+
+
+def minilm(texts: list[str], labels: list[str]) -> Contender:
+    """In 8 bits on ONNX Runtime, texts of like length together, under a logistic regression."""
+    import onnxruntime
+    from huggingface_hub import hf_hub_download
+    from sklearn.linear_model import LogisticRegression
+    from tokenizers import Tokenizer
+
+    tokeniser = Tokenizer.from_file(hf_hub_download(MINILM, "tokenizer.json"))
+    tokeniser.enable_padding()
+    path, options = (
+        hf_hub_download(MINILM, "onnx/model_quantized.onnx"),
+        onnxruntime.SessionOptions(),
+    )
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+    def embedded(some: Sequence[str]) -> Any:
+        order = np.argsort(list(map(len, some)))
+        found = np.empty((len(some), 384), np.float32)
+        for start in range(0, len(some), 32):
+            encoded = tokeniser.encode_batch([some[i] for i in order[start : start + 32]])
+            ids = np.array([each.ids for each in encoded], np.int64)
+            mask = np.array([each.attention_mask for each in encoded], np.int64)
+            inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
+            sums = mask[:, None].astype(np.float32) @ session.run(None, inputs)[0]
+            found[order[start : start + 32]] = sums[:, 0]
+        return found / np.linalg.norm(found, axis=1, keepdims=True)
+
+    head = LogisticRegression(C=100, max_iter=300).fit(embedded(texts), labels)
+
+    def many(some: Sequence[str]) -> list[str]:
+        return list(head.classes_[(embedded(some) @ head.coef_.T + head.intercept_).argmax(1)])
+
+    return Contender(lambda text: many([text]), many, Path(path).stat().st_size)

@@ -41,7 +41,7 @@ def of_piece(kind: str, typed: str, known: Known) -> tuple[str, ...]:
     if kind == "word":
         return _stem(typed, known) if typed.isascii() and typed.isalnum() else _word(typed, known)
     if kind == "mark":
-        return _mark(typed)
+        return (typed,) if typed in (",", ".", "!", "?") else _mark(typed)
     if kind == "face":
         face = typed.lower().replace("-", "").replace("=", ":").replace("&lt;", "<")
         return (face.rstrip(face[-1]) + face[-1],)
@@ -72,7 +72,8 @@ def is_word(token: str) -> bool:
 
 def is_emoji(token: str) -> bool:
     if len(token) == 1:
-        return unicodedata.category(token) in ("So", "Cn")  # Cn: newer than this Python
+        # Cn is for characters that are newer than this Python.
+        return not token.isascii() and unicodedata.category(token) in ("So", "Cn")
     return token[0] in ":;<"
 
 
