@@ -13,7 +13,7 @@ from statistics import fmean
 
 import wordmote
 from benchmarks.datasets import labelled
-from benchmarks.slips import slips, spoilt
+from benchmarks.typos import SHARE, spoilt, typos
 from wordmote_export.evaluation import evaluate
 
 TWO_LABELS = ("sst2/test", "imdb/test", "dynasent-r1/dev", "dynasent-r2/dev")
@@ -76,11 +76,13 @@ def main() -> None:
             f"{split}, three labels: accuracy {100 * result.accuracy:.1f}, macro F1 "
             f"{100 * result.macro_f1:.1f}, calibration error {result.calibration_error:.3f}"
         )
-    for name, slip in slips(data).items():
+    kinds = typos(data)
+    for name, share in [*((name, SHARE) for name in kinds), ("real misspellings", 1.0)]:
         for split in MISTYPED:
             texts, labels = labelled(data, split)
-            clean, typed = (accuracy(classifier, t, labels) for t in (texts, spoilt(texts, slip)))
-            print(f"{split} with {name}: accuracy {typed - clean:+.1f}")
+            both = texts, spoilt(texts, kinds[name], share)
+            clean, typed = (accuracy(classifier, some, labels) for some in both)
+            print(f"{split} with {name} in {share:.0%} of words: accuracy {typed - clean:+.1f}")
     sets = {name: labelled(data, f"{name}/test")[0] for name in (*FOREIGN, *ENGLISH)}
     sets |= {f"messages in {language}": messages(language) for language in UNSEEN}
     for name, texts in sets.items():

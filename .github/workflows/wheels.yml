@@ -22,7 +22,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
-      - uses: pypa/cibuildwheel@v3.2.0 # its settings are in pyproject.toml
+      - uses: pypa/cibuildwheel@v4.4.0 # its settings are in pyproject.toml
         env:
           CIBW_ARCHS: ${{ matrix.archs }}
       - uses: actions/upload-artifact@v4

@@ -154,7 +154,7 @@ def test_another_language_is_turned_away(english, text):
 
 
 @pytest.mark.parametrize("text", ENGLISH)
-def test_names_slang_and_slips_are_not_another_language(text):
+def test_names_slang_and_typos_are_not_another_language(text):
     assert not language.is_foreign(text)
 
 
@@ -185,7 +185,7 @@ def test_a_bundle_trained_on_german_answers_german_and_repairs_nothing(tmp_path,
     assert classifier.classify("Licht awesoem").unknown == ["awesoem"]
 
 
-def test_a_trained_bundle_repairs_slips_but_not_its_own_words(tmp_path, small_vectors):
+def test_a_trained_bundle_repairs_typos_but_not_its_own_words(tmp_path, small_vectors):
     rows = {
         "ours": ["the awesom plan", "awesom", "my awesom box", "is awesom on"],
         "praise": ["so awesome", "great film", "that is good", "i like the mattress"],

@@ -12,10 +12,10 @@ KEYS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _LONGER_WORD = re.compile(r"\b([A-Za-z]{5,})\b(?!')( ?)")
 
 # Takes a word and the space after it, if there is one.
-Slip = Callable[[random.Random, str, str], str]
+Typo = Callable[[random.Random, str, str], str]
 
 
-def slips(data: Path) -> dict[str, Slip]:
+def typos(data: Path) -> dict[str, Typo]:
     wrong: dict[str, list[str]] = {}
     for misspelling, word in cells(data, "misspellings/all"):
         wrong.setdefault(word, []).append(misspelling)
@@ -26,17 +26,17 @@ def slips(data: Path) -> dict[str, Slip]:
 
     return {
         "real misspellings": misspelt,
-        "keyboard slips": _mistyped,
+        "keyboard typos": _mistyped,
         "doubled letters": _doubled,
         "missing spaces": lambda chance, word, space: word,
     }
 
 
-def spoilt(texts: list[str], slip: Slip) -> list[str]:
+def spoilt(texts: list[str], typo: Typo, share: float = SHARE) -> list[str]:
     chance = random.Random(0)
 
     def typed(found: re.Match[str]) -> str:
-        return slip(chance, found[1], found[2]) if chance.random() < SHARE else found[0]
+        return typo(chance, found[1], found[2]) if chance.random() < share else found[0]
 
     return [_LONGER_WORD.sub(typed, text) for text in texts]
 
