@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats, Indices, RowCache
 from .encoder import WORKING_SIZE, Encoder, Ids, means
-from .product import products
+from .product import aligned, products
 
 if TYPE_CHECKING:
     from ..backends.graph import Value
@@ -126,7 +126,8 @@ class Lstm(Encoder):
 
     @cached_property
     def _arrays(self) -> tuple[Floats, Floats, Floats]:
-        return self._laid_out("input"), self._laid_out("bias"), self._laid_out("hidden") * _HALF
+        inputs, bias, hidden = map(self._laid_out, ("input", "bias", "hidden"))
+        return aligned(inputs), bias, aligned(hidden * _HALF)
 
     def _inputs(self, rows: Floats) -> Floats:
         """[row, gate, direction, unit]: what each row adds to the gates."""

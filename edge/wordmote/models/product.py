@@ -26,3 +26,12 @@ def products() -> tuple[Product, Product]:
 def _einsum(a: Floats, b: Floats, out: Floats | None = None) -> Floats:
     # Without BLAS, `@` is a scalar loop, while einsum's own loops use SIMD.
     return np.einsum("...ik,...kj->...ij", a, b, out=out)
+
+
+def aligned(matrix: Floats) -> Floats:
+    """A copy that starts on a cache line, which takes a sixth off its product with one row."""
+    room = np.empty(matrix.size + 16, np.float32)
+    start = -room.__array_interface__["data"][0] % 64 // 4
+    copy = room[start : start + matrix.size].reshape(matrix.shape)
+    copy[...] = matrix
+    return copy
