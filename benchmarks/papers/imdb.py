@@ -12,9 +12,9 @@ from wordmote.tables.labelled import read_examples
 from wordmote_export.codes.product import k_means
 from wordmote_export.evaluation import evaluate
 from wordmote_export.training.fitting import logits
-from wordmote_export.training.material import prepare
 from wordmote_export.training.network import CodedTable, Network
 from wordmote_export.training.options import Options
+from wordmote_export.training.splits import prepare
 from wordmote_export.training.trainer import Candidate, Run
 
 from .setting import Setting, show

@@ -12,8 +12,8 @@ import numpy as np
 from . import limits
 from .bundle.reader import Bundle, StrPath, shipped
 from .decide import Decider
+from .encoder import Encoder
 from .errors import BundleError, InputError
-from .pipeline import Pipeline
 from .prediction import Answers, Prediction
 from .text.batches import batches
 
@@ -46,14 +46,14 @@ class Classifier:
             )
         self.bundle, self.min_confidence = bundle, min_confidence
         self.out_of_scope, self.multi_label = facts.out_of_scope, facts.multi_label
-        self.pipeline = Pipeline(bundle, backend)
+        self.encoder = Encoder(bundle, backend)
         self.head: Head | None = None
         if bundle.manifest.taught:
-            from .heads import kernel as head
+            from .heads.reader import read_head
 
-            self.head = head.Head.read(bundle, self.pipeline.model)
+            self.head = read_head(self.encoder)
         self._backend_asked = backend
-        self._decide = Decider(facts, min_confidence, self.pipeline.tokeniser)
+        self._decide = Decider(facts, min_confidence, self.encoder.tokeniser)
 
     @property
     def labels(self) -> list[str]:
@@ -62,7 +62,7 @@ class Classifier:
     @property
     def backend(self) -> str:
         """The back end in use now. `auto` starts on numpy, and moves once that pays."""
-        return self.pipeline.backend.name
+        return self.encoder.backend.name
 
     @property
     def vectors(self) -> Vectors:
@@ -106,7 +106,7 @@ class Classifier:
             others = np.delete(logits[:, : len(scores)], label, axis=1)
             return logits[:, label] - (0 if self.multi_label else np.logaddexp.reduce(others, 1))
 
-        return explain(text, self.pipeline.tokeniser, log_odds)
+        return explain(text, self.encoder.tokeniser, log_odds)
 
     def coverage(self, texts: Iterable[Any]) -> float:
         """The share of the texts' words that the bundle knows."""
@@ -128,8 +128,8 @@ class Classifier:
     def _logits(self, batch: list[str]) -> tuple[NDArray[Any], ...]:
         """What `Decider` needs besides the texts."""
         if self.head:
-            return self.head.run(self.pipeline, batch)
-        tokens, _, logits = self.pipeline.run(batch)
+            return self.head.run(batch)
+        tokens, _, logits = self.encoder.run(batch)
         return tokens.counts, logits
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import limits
+from .arrays import Floats, sigmoid
 from .bundle.manifest import ModelFacts
 from .prediction import Answers, Reason
 from .text.rules import is_latin
@@ -14,8 +15,6 @@ from .text.tokens import EXCUSED, KNOWN, UNKNOWN, Tokeniser
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-
-    from .models.encoder import Floats
 
 
 # Times a text's counts, this is below 0 if the bundle knows over six in seven of its words. Only
@@ -33,6 +32,7 @@ class Decider:
         self._least = max(facts.threshold, min_confidence)
         self._floor = self._least if facts.multi_label else None
         self._tokeniser, self._language = tokeniser, facts.language
+        self._counts_none = facts.counts_none
 
     def __call__(
         self, texts: list[str], counts: NDArray[np.int32], logits: Floats, familiar: Any = None
@@ -41,10 +41,13 @@ class Decider:
         outputs, logits = logits, logits[:, :-1] if logits.shape[1] > len(self._names) else logits
         labels = self._choices.take(outputs.argmax(1)).tolist()
         if self._floor is None:
-            odds = np.exp(logits - np.maximum.reduce(logits, 1, keepdims=True))
-            confidences = np.reciprocal(odds.dot(self._ones)).tolist()
+            best = np.maximum.reduce(logits, 1, keepdims=True)
+            totals = (odds := np.exp(logits - best)).dot(self._ones)
+            if self._counts_none and logits is not outputs:
+                totals += np.exp(np.minimum(outputs[:, -1] - best[:, 0], 30))
+            confidences = np.reciprocal(totals).tolist()
         else:
-            odds = 1 / (1 + np.exp(-logits.clip(-80, 80)))
+            odds = sigmoid(logits)
             confidences = odds.max(1).tolist()
         reasons: list[Reason | None] = [None] * len(labels)
         if self._least or logits is not outputs:

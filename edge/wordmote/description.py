@@ -3,7 +3,8 @@
 from typing import Any
 
 from .bundle.reader import Bundle, StrPath, shipped
-from .heads.kernel import Head
+from .encoder import Encoder
+from .heads.reader import read_head
 from .models import read_model
 from .text.vocabulary import Vocabulary
 from .vectors.table import Table
@@ -27,9 +28,9 @@ def describe(path: StrPath | None = None) -> dict[str, Any]:
         "integer_bytes": table.basis.width,
     }
     if model := manifest.model:
-        facts["model"] = (layers := read_model(bundle)).encoder.kind
+        facts["model"] = read_model(bundle).encoder.kind
         if manifest.taught:
-            facts["anchors"] = len(Head.read(bundle, layers).anchors)
+            facts["anchors"] = len(read_head(Encoder(bundle, "numpy")).anchors)
         if model.labels:
             facts["labels"] = list(model.labels)
             facts["out_of_scope"] = model.out_of_scope

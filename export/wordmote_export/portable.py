@@ -105,11 +105,14 @@ def _facts(bundle: Bundle) -> dict[str, Any]:
             "threshold": model.threshold,
             "least_logit": manifest.callers_least_logit,
             "multi_label": model.multi_label,
+            "counts_none": model.counts_none,
         }
         facts["buckets"] = manifest.taught.buckets if manifest.taught else None
         classifier = Classifier(bundle, "numpy")
+        if head := classifier.head:
+            facts |= {"term_scales": head.config.term_scales, "matches": head.matches}
         # A port has no lexicon, so its samples are those that need none.
-        samples = [s for s in samples if not classifier.pipeline.tokeniser.repaired(s["text"])]
+        samples = [s for s in samples if not classifier.encoder.tokeniser.repaired(s["text"])]
         for sample, found in zip(
             samples, classifier.answer(s["text"] for s in samples), strict=True
         ):

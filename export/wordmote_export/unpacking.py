@@ -12,7 +12,8 @@ from wordmote.backends.onnx_graph import OnnxGraph
 from wordmote.backends.standalone import add_model
 from wordmote.backends.tflite_graph import TfliteGraph
 from wordmote.bundle.reader import Bundle
-from wordmote.heads.kernel import Head
+from wordmote.encoder import Encoder
+from wordmote.heads.reader import read_head
 from wordmote.models import read_model
 from wordmote.text.vocabulary import Vocabulary
 from wordmote.vectors.table import Table, runs
@@ -33,16 +34,15 @@ def standalone_model(bundle: Bundle, runtime: str) -> bytes:
         "unknown": (table.values(unknown)[0] / 10.0**table.precision).tolist(),
     }
     if bundle.manifest.taught:
-        note["taught"] = "known, grams and sketch are further inputs: see docs/format.md"
+        note["taught"] = "it has further inputs: see docs/format.md"
     return add_bundle_model(GRAPHS[runtime](), bundle).finish(json.dumps(note))
 
 
 def add_bundle_model(graph: Graph, bundle: Bundle, rows: Value = None) -> Graph:
-    model, facts = read_model(bundle, none=bool(bundle.manifest.taught)), bundle.manifest.model
+    model, facts = read_model(bundle, none=False), bundle.manifest.model
     assert facts
-    return add_model(
-        graph, model, facts, rows, Head.read(bundle, model) if bundle.manifest.taught else None
-    )
+    head = read_head(Encoder(bundle, "numpy")) if bundle.manifest.taught else None
+    return add_model(graph, model, facts, rows, head)
 
 
 def glove_text(bundle: Bundle) -> Iterator[bytes]:

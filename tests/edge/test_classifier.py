@@ -56,7 +56,7 @@ def test_trained_bundles_agree_on_every_back_end(classifier, texts):
 def test_the_sum_model_reads_the_exact_sum_of_the_words(bundles, repeats):
     classifier, text = wordmote.load(bundles["sum"]), "my order refund " * repeats
     mean = classifier.vectors.compose(text).decode() / (3 * repeats)
-    outputs = classifier.pipeline.model.run(mean[None].astype(np.float32), None)[1][0]
+    outputs = classifier.encoder.model.run(mean[None].astype(np.float32), None)[1][0]
     logits = outputs[: len(classifier.labels)]
     for prediction in (classifier.classify(text), *classifier.classify_many([text])):
         expected = np.exp(logits) / np.exp(logits).sum()

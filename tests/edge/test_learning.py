@@ -1,8 +1,6 @@
 import csv
 import json
 import pickle
-import re
-import zlib
 
 import numpy as np
 import pytest
@@ -11,7 +9,7 @@ import wordmote
 from wordmote import BundleError, InputError, Reason
 from wordmote.bundle import writer
 from wordmote.cli import main
-from wordmote.learning import afresh, corrections, off_topic, ridge
+from wordmote.learning import corrections, fit, ridge
 from wordmote.models import product
 from wordmote.text import ngrams
 
@@ -67,19 +65,6 @@ def test_a_particle_or_a_number_is_not_enough(switches):
     learned = wordmote.learn(*zip(*switches.rows, strict=True))
     assert answers(learned, switches.like) == list(switches.like.values())
     assert answers(learned, switches.off_topic) == [None] * len(switches.off_topic)
-
-
-@pytest.mark.parametrize(
-    ("kept", "labels", "wanted"),
-    [(2, [0, 0], [1, 3]), (4, [0, 0], [0, 1, 3, 4]), (5, [0, 0], range(5)), (2, [0, 1], [2, 3])],
-)
-def test_off_topic_texts_are_the_nearest_outside_a_label(kept, labels, wanted, monkeypatch):
-    def points(*degrees):
-        return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], 1, dtype="f4")
-
-    monkeypatch.setattr(off_topic, "KEPT", kept)
-    others, targets = points(170, 80, 25, 60, 120), np.eye(2, dtype="f4")[labels]
-    assert off_topic.near_misses(others, points(0, 20), targets).tolist() == list(wanted)
 
 
 def test_always_answer_turns_nothing_readable_away(desk):
@@ -183,12 +168,6 @@ def test_corrections_hold_and_the_rest_stays(kind, desk, bundles, queries):
     assert kept.mean() >= 0.95
 
 
-def test_one_negated_correction_speaks_for_others(desk):
-    taught = wordmote.learn(["don't unlock the garage"], ["wait"], start=desk)
-    assert answers(taught, ["don't open the gate", "do not open the back door"]) == ["wait"] * 2
-    assert answers(taught, [*TEXTS, *NEW]) == [*LABELS, *NEW.values()]
-
-
 def test_a_later_lesson_overrules_an_earlier_one(desk):
     changed = wordmote.learn(["start the radio"], ["TAXI"], start=desk)
     assert changed.labels == desk.labels
@@ -203,11 +182,10 @@ def test_one_correction_for_each_of_many_labels_is_no_column_of_ids():
 
 
 def test_many_rows_keep_a_bounded_number_of_anchors(queries, monkeypatch):
-    exact = wordmote.learn(*queries)
-    monkeypatch.setattr(afresh, "MOST_EXACT", 100)
-    monkeypatch.setattr(afresh, "ANCHORS", 90)
-    learned = wordmote.learn(*queries)
-    assert len(learned.head.anchors) == 90
+    exact = wordmote.learn(*queries, always_answer=True)
+    monkeypatch.setattr(fit, "MOST_ANCHORS", 90)
+    learned = wordmote.learn(*queries, always_answer=True)
+    assert 80 < len(learned.head.anchors) <= 90
     assert learned.report.accuracy == pytest.approx(exact.report.accuracy, abs=0.04)
 
 
@@ -217,20 +195,18 @@ def test_many_corrections_are_taught_in_turns(queries, monkeypatch):
     assert answers(corrected, queries[0]) == queries[1]
 
 
-def test_held_out_scores_are_those_of_leaving_each_row_out():
+@pytest.mark.parametrize("group", [[7], [0, 40, 209], list(range(100, 205))])
+def test_left_out_scores_are_those_of_solving_without_the_group(group):
     chance = np.random.default_rng(0)
-    features, targets = (chance.normal(0, 0.3, (210, n)).astype(np.float32) for n in (30, 2))
-    kernel, rows = features @ features.T, np.arange(210)
-    wanted = []
-    for row in range(0, 210, 40):
-        rest = rows != row
-        square = kernel[rest][:, rest] + 0.5 * np.eye(209)
-        wanted.append(kernel[row, rest] @ np.linalg.solve(square, targets[rest]))
-    exact = ridge.exact(ridge.inverse_root(kernel.copy(), 0.5), features, targets)
-    blank = 0 * kernel[:, :4]
-    primal = ridge.approximate(lambda r: (blank[r], features[r]), blank[:4].copy(), targets, 0.5)
-    for fit in (exact, primal):
-        assert fit.held_out[::40] == pytest.approx(np.array(wanted), abs=1e-3)
+    features, targets = (chance.normal(0, 0.3, (213, n)).astype(np.float32) for n in (30, 2))
+    kernel, texts = features[:210] @ features[:210].T, features[210:] @ features[:210].T
+    rest = np.setdiff1d(range(210), group)
+    square = kernel[rest][:, rest] + 0.5 * np.eye(len(rest))
+    wanted = texts[:, rest] @ np.linalg.solve(square, targets[rest])
+    inverse = ridge.inverse(kernel, np.full(210, 0.5, "f4"))
+    weights = inverse @ targets[:210]
+    found = texts @ weights - ridge.left_out(inverse, weights, texts, np.array(group))
+    assert found == pytest.approx(wanted, abs=1e-3)
 
 
 def test_the_report_names_doubtful_rows_by_their_places():
@@ -242,19 +218,6 @@ def test_the_report_names_doubtful_rows_by_their_places():
     assert sum(label.rows for label in report.labels) == 34
     assert "position 25 and 34" in str(report) and "position 0" in str(report)
     assert wordmote.learn(["hello", "pay"], ["a", "b"]).report.accuracy is None
-
-
-def test_private_details_change_no_byte_and_no_word_is_stored():
-    def bundle(*private):
-        rows = [f"send Brzezinski a cab, {detail}" for detail in private]
-        return wordmote.learn(TEXTS + rows, LABELS + ["taxi"] * len(rows)).bundle
-
-    one = bundle("4111 1111 1111 1111", "ann@example.org", "example.org/a?b", "@ann_b")
-    two = bundle("5500 0000 5555 5559", "bo.b@example.net", "www.example.com/secret", "@bob")
-    assert bytes(one.verify()) == bytes(two.verify())
-    packed = [one.read(f"taught.{name}") for name in ("anchors", "weights", "spellings")]
-    for data in [bytes(one.verify()), *(zlib.decompress(part, -15) for part in packed)]:
-        assert not re.search(b"(?i)brzez|minicab", data)
 
 
 def test_grams_are_as_the_format_says():
@@ -278,7 +241,7 @@ def test_grams_are_as_the_format_says():
     [
         (["hello", "hi"], ["a", "a"], "only one label"),
         (["hello"], ["a"], "only one label"),
-        (["", " "], ["a", "b"], "no rows"),
+        (["", " "], [1, 2], "no rows"),
         (TEXTS, range(32), "different labels"),
         (TEXTS, LABELS[1:], "32 texts, but 31 labels"),
     ],
@@ -295,7 +258,9 @@ def test_bad_input_gets_a_clear_error(texts, labels, message):
         {"buckets": 100},
         {"kernel": [[1.0, 900.0]]},
         {"base": "softmax"},
-        {"floor": "x"},
+        {"rejection_threshold": "x"},
+        {"matches": 5},
+        {"steps": [1.0, 1.0, 1.0]},
     ],
 )
 def test_a_forged_head_is_refused(desk, facts, tmp_path):

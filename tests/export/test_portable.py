@@ -106,7 +106,7 @@ def test_the_example_page_gives_wordmotes_answers(browser, bundles, sample, tmp_
     assert page.text_content("#check").startswith(f"{count} of {count}") and count > 3
     page.fill("#text", texts[0])
     expect(page.locator("#answer")).to_contain_text(classifier.classify(texts[0]).label)
-    plain = [text for text in texts if not classifier.pipeline.tokeniser.repaired(text)]
+    plain = [text for text in texts if not classifier.encoder.tokeniser.repaired(text)]
     for text, p in zip(plain, classifier.classify_many(plain), strict=True):
         found = page.evaluate("text => classify(text)", text)
         assert (text, found["labels"]) == (text, p.labels)

@@ -96,12 +96,12 @@ def test_labels_come_back_as_typed_from_few_sorted_rows(train, rows):
     few = [(text, labels[i // 5]) for i, (text, _) in enumerate(rows[:19])] + [("hello", "None")]
     status, said = train(few, "--width 8")
     assert status == 0 and wordmote.load(train.output).labels == sorted([*labels, "None"])
-    assert "on new texts like these" in said and '"None"' in said
+    assert "too few rows to say" in said and '"None"' in said
 
 
 def test_two_rows_train_and_the_accuracy_is_called_unknown(train):
     status, said = train([("good", "yes"), ("bad", "no")], "--width 16")
-    assert status == 0 and "accuracy is unknown" in said
+    assert status == 0 and "too few rows to say" in said
     assert wordmote.load(train.output).classify("bad").label == "no"
 
 
@@ -217,7 +217,7 @@ def test_an_interrupted_run_leaves_the_earlier_file(train, rows, monkeypatch):
         raise KeyboardInterrupt
 
     train.output.write_bytes(b"earlier")
-    monkeypatch.setattr(trainer, "evaluate", interrupt)
+    monkeypatch.setattr(trainer, "measured", interrupt)
     assert train(rows, "--model sum --width 8 --epochs 1")[0] == 130
     assert train.output.read_bytes() == b"earlier"
 

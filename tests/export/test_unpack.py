@@ -59,9 +59,9 @@ def test_a_standalone_model_has_a_column_a_label_and_says_what_logit_to_reach(tm
     assert main(["unpack", str(bundle), f"--onnx={tmp_path / 'onnx'}"]) == 0
     runner, classifier = session(bundle, tmp_path / "onnx"), wordmote.load(bundle)
     least = json.loads(runner.get_modelmeta().description)["least_logit"]
-    texts, pipeline, reached = ["where is my order", "the war was long"], classifier.pipeline, []
+    texts, encoder, reached = ["where is my order", "the war was long"], classifier.encoder, []
     for text in texts:
-        rows = pipeline.features(pipeline.tokeniser([text]))[0]
+        rows = encoder.features(encoder.tokeniser([text]))[0]
         (logits,) = runner.run(["logits"], {"rows": rows[None]})
         assert logits.shape == (1, len(classifier.labels))
         reached.append(logits.max() >= least)

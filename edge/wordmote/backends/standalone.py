@@ -19,7 +19,7 @@ def add_model(
     """
     if rows is None:
         rows = graph.input("rows", ["texts", "tokens", model.encoder.inputs])
-    outputs = head.graph(graph, model, rows) if head else model.graph(graph, rows)[1]
+    outputs = head.graph(graph, rows) if head else model.graph(graph, rows)[1]
     shape = "texts", head.weights.shape[1] if head else model.outputs
     graph.output(outputs, "logits" if facts.labels else "embedding", shape)
     if facts.labels:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from .. import limits
 
-FORMAT = 2  # a key that an earlier format lacks has a default, under which that format reads right
+FORMAT = 3  # a key that an earlier format lacks has a default, under which that format reads right
 TOKENISER = 1
 MOST_ANCHORS = 16_384
 
@@ -34,18 +34,24 @@ class ModelFacts(NamedTuple):
     multi_label: bool = False
     language: str | None = None  # of its rows: "english", "other", or None if mixed or not known
     least_logit: float | None = None  # if no label reaches it, a text is off-topic
+    counts_none: bool = False  # whether "none of these" takes its share of the probability
+    cues: Sequence[str] = ()  # the names of a sentence encoder's last outputs
 
 
-class TaughtFacts(NamedTuple):
+class HeadConfig(NamedTuple):
     anchors: int
     buckets: int
     kernel: list[list[float]]  # the weight and the steepness of each exponential
-    spelling: float  # its share of a point, when every word is known
-    familiar: float  # the cosine with an anchor from which unknown words are excused
-    sharpness: float = 1.0
-    floor: float = 0.0
+    familiar: float  # how like the rows a text must be for its unknown words to be excused
+    bias: float = 0.0  # added to the kernel
+    term_scales: list[float] = [0.0, 0.0]  # of a word that the bundle knows, and of one it lacks
+    steps: list[float] = [1 / 64, 1 / 256, 1 / 64]  # of the anchors, weights and term weights
+    matches: int = 0  # texts that are answered by their fingerprints
+    inverse_temperature: float = 1.0
+    rejection_threshold: float = 0.0
     base: str = ""  # how the model's outputs become probabilities, if it is a classifier
     inherited: int = 0  # how many of the labels are that classifier's
+    spelling: float | None = None  # only in a head from format 2: the share of its n-grams
 
 
 class Manifest(NamedTuple):
@@ -55,7 +61,7 @@ class Manifest(NamedTuple):
     provenance: Any = None
     format: int = FORMAT
     id: str = ""
-    taught: TaughtFacts | None = None
+    taught: HeadConfig | None = None
 
     @property
     def rows(self) -> int:
@@ -100,6 +106,10 @@ def _is_kernel(terms: Any) -> bool:
     return are_pairs and 0 < len(terms) <= 4 and all(map(_between(0, 64), sum(terms, [])))
 
 
+def _list_of(count: int, check: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    return lambda values: type(values) is list and len(values) == count and all(map(check, values))
+
+
 def _are_labels(labels: Any) -> bool:
     is_text = type(labels) is list and all(type(label) is str for label in labels)
     return is_text and len(set(labels)) == len(labels) <= limits.LABELS
@@ -109,7 +119,7 @@ _SECTIONS: dict[str, Any] = {
     "vocabulary": VocabularyFacts,
     "vectors": TableFacts,
     "model": ModelFacts,
-    "taught": TaughtFacts,
+    "taught": HeadConfig,
 }
 _CHECKS: dict[str, Callable[[Any], bool]] = {
     "words": _whole(1, limits.WORDS),
@@ -131,10 +141,16 @@ _CHECKS: dict[str, Callable[[Any], bool]] = {
     "anchors": _whole(1, MOST_ANCHORS),
     "buckets": lambda count: _whole(1, 2**15)(count) and count % 128 == 0,
     "kernel": _is_kernel,
-    "spelling": _between(0, 1),
+    "counts_none": lambda value: type(value) is bool,
+    "cues": _are_labels,
+    "bias": _between(0, 1),
+    "term_scales": _list_of(2, _between(0, 16)),
+    "steps": _list_of(3, _between(2**-20, 1)),
+    "matches": _whole(0, MOST_ANCHORS),
+    "spelling": lambda value: value is None or _between(0, 1)(value),
     "familiar": _between(-1, 1),
-    "sharpness": _between(0, 100),
-    "floor": _between(-1, 2),
+    "inverse_temperature": _between(0, 100),
+    "rejection_threshold": _between(-1, 2),
     "base": lambda base: base in ("", "softmax", "sigmoid"),
     "inherited": _whole(0, limits.LABELS),
 }
@@ -147,6 +163,8 @@ def parse(text: str) -> Manifest:
         raise Unreadable("its format is not a version")
     if version > FORMAT:
         raise TooNew(f"has format {version}, and this wordmote reads format {FORMAT}")
+    if version < 3:
+        _upgrade(fields)
     sections = {name: _section(name, fields[name]) for name in _SECTIONS if name in fields}
     found = Manifest(
         **sections, provenance=fields.get("provenance"), format=version, id=str(fields["id"])
@@ -160,6 +178,16 @@ def parse(text: str) -> Manifest:
     if found.taught and not found.labels:
         raise Unreadable("it has a taught head but no labels")
     return found
+
+
+def _upgrade(fields: dict[str, Any]) -> None:
+    """Format 2 had other names for two keys, and did not name its sentence encoder's cues."""
+    head, model = fields.get("taught", {}), fields.get("model", {})
+    for old, new in ("sharpness", "inverse_temperature"), ("floor", "rejection_threshold"):
+        if old in head:
+            head[new] = head.pop(old)
+    if not model.get("labels") or (head and not head.get("base")):
+        model["cues"] = ["negation", "opinion"]
 
 
 def _section(name: str, fields: dict[str, Any]) -> Any:

@@ -38,6 +38,12 @@ def add_parser(subparsers: Any) -> None:
         metavar="LABEL",
         help="rows with this label are examples of none of the others",
     )
+    add(
+        "--unlabelled",
+        action="append",
+        metavar="F",
+        help="texts like those it will be given, most of which may fit no label",
+    )
     add("--always-answer", action="store_true", help="do not turn away off-topic text")
     add_flags(parser, labels=True)
     parser.set_defaults(run=run)
@@ -48,6 +54,7 @@ def run(args: argparse.Namespace) -> None:
     from ..encoder import ENGLISH
     from ..learning.teach import learn_examples
     from ..output import check_output
+    from ..tables import read_texts
     from ..tables.labelled import read_examples
 
     start = None
@@ -55,11 +62,17 @@ def run(args: argparse.Namespace) -> None:
         start = load(
             None if args.start == "sentiment" and not os.path.isfile(args.start) else args.start
         )
-    inputs = [*args.data, start.bundle.path if start else None, shipped(ENGLISH)]
+    inputs = [
+        *args.data,
+        *(args.unlabelled or ()),
+        start.bundle.path if start else None,
+        shipped(ENGLISH),
+    ]
     check_output(args.output, inputs, suffixes=[".mote"])
     multi_label = args.multi_label or bool(start and start.multi_label)
     examples = read_examples(args.data, Reading.from_args(args), multi_label=multi_label)
-    learned = learn_examples(examples, start, args.out_of_scope, args.always_answer)
+    inbox = args.unlabelled and read_texts(args.unlabelled, Reading.from_args(args))
+    learned = learn_examples(examples, start, args.out_of_scope, args.always_answer, inbox)
     learned.save(args.output)
     for line in [
         *learned.report.lines(),

@@ -1,27 +1,25 @@
-"""What to expect of a learned classifier, from the answers that its rows get when left out."""
+"""What to expect of a classifier, from the answers that it gives rows that it has not learned."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..models.encoder import Floats
 from .examples import Examples, Place
-from .lesson import Lesson
+from .training_set import TrainingSet
+from .validation import Validation, answers
 
 FEWEST_ROWS = 10  # for an accuracy that means anything
-WEAK, SHOWN = 0.8, 3
-# A suspect's likeliest label is this probable, and its own under this share of an even chance.
-SURE, UNLIKELY = 0.5, 0.2
+WEAK = 0.8  # a label's accuracy
 
 
 class LabelReport(NamedTuple):
     label: str
     rows: int
-    accuracy: float | None  # None for a label with one text, which can't be left out
+    accuracy: float | None  # None if no text of it can be left out fairly
     confused_with: str | None
 
 
@@ -44,25 +42,52 @@ class Report:
     turns_away: bool  # whether off-topic text gets no label
     notes: list[str]
     places: dict[int, Place]  # of the rows that are named
+    validated: int  # how many rows the accuracy is measured on
+    is_too_alike: bool = False  # whether near copies make up whole labels
+    corrects: bool = False
+
+    @property
+    def no_estimate(self) -> str:
+        """Why there is no accuracy."""
+        if self.corrects:
+            return "Corrections are no fair sample, so they can't show how well it will do."
+        if self.is_too_alike:
+            return "The rows are too alike to say how well it will do on other wordings."
+        return "That is too few rows to say how well it will do."
+
+    @property
+    def weak(self) -> list[LabelReport]:
+        return [x for x in self.labels if x.accuracy is not None and x.accuracy < WEAK]
+
+    @property
+    def interval(self) -> str:
+        """Where the accuracy lies, 19 times in 20: Wilson's interval."""
+        share, pull = self.accuracy or 0, 1.96**2 / max(self.validated, 1)
+        centre, reach = share + pull / 2, sqrt(pull * share * (1 - share) + pull**2 / 4)
+        return f"{abs(centre - reach) / (1 + pull):.0%} to {(centre + reach) / (1 + pull):.0%}"
+
+    @property
+    def shortfall(self) -> str:
+        """Names the weakest label, if large labels hide how badly small ones do."""
+        each = [x.accuracy for x in self.labels if x.accuracy is not None]
+        if self.accuracy is None or sum(each) / len(each) > self.accuracy - 0.05:
+            return ""
+        return f", but only {each[0]:.0%} for {self.labels[0].label}"
 
     def lines(self) -> list[str]:
         lines = [f"Learned {_count(len(self.labels), 'label')} from {_count(self.rows, 'row')}."]
         if self.accuracy is None:
-            lines.append("That is too few rows to say how well it will do.")
-        elif self.multi_label:
-            lines.append(
-                f"Expect an F1 score of about {self.accuracy:.0%} on new texts like these."
-            )
+            lines.append(self.no_estimate)
         else:
-            lines.append(f"Expect about {self.accuracy:.0%} right on new texts like these.")
-        weak = [x for x in self.labels if x.accuracy is not None and x.accuracy < WEAK]
-        if weak and self.accuracy is not None:
-            lines.append(f"Weakest, so add rows here first: {_some(map(_weakness, weak), 0)}.")
-        return lines + self.doubts() + self.notes
-
-    def doubts(self) -> list[str]:
-        """The lines about rows that contradict each other or look mislabelled."""
-        lines = []
+            figure = f"about {self.accuracy:.0%}"
+            figure = f"an F1 score of {figure}" if self.multi_label else f"{figure} right"
+            lines.append(
+                f"Expect {figure} on new texts like these ({self.interval}){self.shortfall}."
+            )
+            if self.weak:
+                lines.append(
+                    f"Weakest, so add rows here first: {_some(map(_weakness, self.weak))}."
+                )
         if self.contradictions:
             groups = (self._named(group) for group in self.contradictions)
             lines.append(
@@ -74,7 +99,7 @@ class Report:
                 for s in self.suspects
             )
             lines.append(f"Check these labels: {_some(rows, len(self.suspects))}.")
-        return lines
+        return lines + self.notes
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
@@ -87,76 +112,76 @@ class Report:
 
 
 def report(
-    lesson: Lesson,
-    logits: Floats,
-    least: float,
-    judged: NDArray[np.bool_],
-    turns_away: bool,
-    notes: list[str],
+    rows: TrainingSet, validation: Validation | None, turns_away: bool, notes: list[str]
 ) -> Report:
-    """`logits` are each text's when it is left out, and `least` is the probability to reach.
+    """Corrections have no `validation`."""
+    examples, given = rows.examples, rows.examples.labels
+    corrects, nowhere = validation is None, np.zeros(len(rows.texts), np.bool_)
+    validation = validation or Validation(rows.targets, 1.0, nowhere, nowhere)
+    labels, accuracy = _accuracies(rows, validation)
+    fair, possible = int(validation.is_fair.sum()), int(validation.has_peers.sum())
+    is_too_alike = possible >= FEWEST_ROWS and fair < 0.75 * possible
+    if fair < FEWEST_ROWS or is_too_alike:
+        accuracy = None
+    clashes = [same for same in rows.rows if len({given[row] for row in same}) > 1]
+    suspects = _suspects(rows, validation)
+    named = [*(row for same in clashes for row in same), *(suspect.row for suspect in suspects)]
+    return Report(
+        len(given),
+        accuracy,
+        labels,
+        [suspect._replace(row=_index(examples, suspect.row)) for suspect in suspects],
+        [[_index(examples, row) for row in same] for same in clashes],
+        rows.multi_label,
+        turns_away,
+        [*notes, *examples.notes],
+        {_index(examples, row): examples.places[row] for row in named},
+        fair,
+        is_too_alike,
+        corrects,
+    )
 
-    Only the texts that are `judged` had others of their label to learn from.
-    """
-    examples, names, targets = lesson.examples, lesson.columns, lesson.targets
-    if lesson.multi_label:
-        chances = 1 / (1 + np.exp(-logits.clip(-80, 80)))
-        answers = chances >= least
-    else:
-        chances = np.exp(logits - logits.max(1, keepdims=True))
-        chances /= chances.sum(1, keepdims=True)
-        best = np.where(
-            chances[:, :-1].max(1) < least * (1 - chances[:, -1]), -1, chances.argmax(1)
-        )
-        answers = np.zeros(chances.shape, np.bool_)
-        answers[np.arange(len(best), dtype=np.intp), best] = True
-    answers &= judged[:, None]
-    hits, totals = (answers * targets).sum(0), targets[judged].sum(0)
-    if lesson.multi_label:
-        totals = (totals + answers.sum(0)) / 2
-    sizes = np.array(list(map(len, lesson.rows)), np.float32)
+
+def _accuracies(
+    rows: TrainingSet, validation: Validation
+) -> tuple[list[LabelReport], float | None]:
+    """Each label's, the weakest first, and that of them all."""
+    names, targets, fair = rows.columns, rows.targets, validation.is_fair
+    given = answers(validation.probabilities, validation.threshold, rows.multi_label)
+    given &= fair[:, None]
+    hits, totals = (given * targets).sum(0), targets[fair].sum(0)
+    if rows.multi_label:
+        totals = (totals + given.sum(0)) / 2
+    sizes = np.array(list(map(len, rows.rows)), np.float32)
     labels = []
     for i in np.flatnonzero(targets.any(0)).tolist():
         own = targets[:, i] > 0
-        mistakes = (answers[own] & (targets[own] == 0))[:, : len(lesson.labels)].sum(0)
+        mistakes = (given[own] & (targets[own] == 0))[:, : len(rows.labels)].sum(0)
         labels.append(
             LabelReport(
                 names[i],
                 round(float(targets[:, i] @ sizes)),
-                float(hits[i] / totals[i]) if (own & judged).any() else None,
+                float(hits[i] / totals[i]) if (own & fair).any() else None,
                 names[mistakes.argmax()] if mistakes.any() else None,
             )
         )
     labels.sort(key=lambda x: (x.accuracy is None, x.accuracy))
-    given = examples.labels
-    clashes = [rows for rows in lesson.rows if len({given[row] for row in rows}) > 1]
-    suspects = _suspects(lesson, chances, judged)
-    named = [*(row for rows in clashes for row in rows), *(suspect.row for suspect in suspects)]
-    enough = judged.sum() >= FEWEST_ROWS and totals.any()
-    return Report(
-        len(given),
-        float(hits.sum() / totals.sum()) if enough else None,
-        labels,
-        [suspect._replace(row=_index(examples, suspect.row)) for suspect in suspects],
-        [[_index(examples, row) for row in rows] for rows in clashes],
-        lesson.multi_label,
-        turns_away,
-        [*notes, *examples.notes],
-        {_index(examples, row): examples.places[row] for row in named},
-    )
+    return labels, float(hits.sum() / totals.sum()) if targets[fair].any() else None
 
 
-def _suspects(lesson: Lesson, chances: Floats, judged: NDArray[np.bool_]) -> list[Suspect]:
-    """Rows whose own label is unlikely while another is likely, unless a contradiction says so."""
-    targets, count = lesson.targets, len(lesson.labels)
+def _suspects(rows: TrainingSet, validation: Validation) -> list[Suspect]:
+    """Rows whose own label has under a fifth of an even chance, while another is likely."""
+    targets, count = rows.targets, len(rows.labels)
+    chances = validation.probabilities
     rivals = np.where(targets == 0, chances, 0)[:, :count]
     own = np.where(targets > 0, chances, 1).min(1)
-    agreed = ((targets == 0) | (targets > 0.999)).all(1)
-    found = np.flatnonzero(judged & agreed & (rivals.max(1) > SURE) & (own < UNLIKELY / count))
+    agreed = ((targets == 0) | (targets > 0.999)).all(1)  # or else it is named as a contradiction
+    are_doubted = validation.has_peers & agreed & (rivals.max(1) > 0.5) & (own < 0.2 / count)
+    found = np.flatnonzero(are_doubted)
     return [
-        Suspect(row, lesson.examples.labels[row], lesson.labels[rivals[i].argmax()])
+        Suspect(row, rows.examples.labels[row], rows.labels[rivals[i].argmax()])
         for i in found[np.argsort(own[found], kind="stable")].tolist()
-        for row in lesson.rows[i]
+        for row in rows.rows[i]
     ]
 
 
@@ -171,8 +196,8 @@ def _weakness(label: LabelReport) -> str:
     return f"{label.label} ({label.accuracy:.0%}{taken})"
 
 
-def _some(items: Iterable[str], count: int) -> str:
-    return "; ".join(islice(items, SHOWN)) + f"; and {count - SHOWN:,} more" * (count > SHOWN)
+def _some(items: Iterable[str], count: int = 0) -> str:
+    return "; ".join(islice(items, 3)) + f"; and {count - 3:,} more" * (count > 3)
 
 
 def _count(count: int, noun: str) -> str:

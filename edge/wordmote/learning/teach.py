@@ -2,95 +2,166 @@
 
 from collections.abc import Iterable
 from typing import Any
+from zlib import crc32
 
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import limits
+from ..bundle.manifest import MOST_ANCHORS
 from ..bundle.reader import Bundle, StrPath, shipped
 from ..bundle.writer import Parts, serialise
 from ..classifier import Classifier, load
-from ..encoder import ENGLISH
-from ..pipeline import Pipeline
-from ..text import language
+from ..encoder import ENGLISH, Encoder
+from ..errors import InputError
+from ..heads.kernel import Head
+from ..text import language, masking
+from ..text.batches import batches
+from ..text.terms import fingerprint
 from ..text.tokens import Tokeniser
-from . import afresh, corrections
+from .corrections import correct
 from .examples import Examples, label_key, make_examples
-from .lesson import prepare
+from .fit import fit
 from .report import Report, report
+from .training_set import TrainingSet, prepare, relabelled
 
-# With several labels a row, F1 is best when the probability to reach is about half of it.
-LABEL_APPLIES = 0.45
+MOST_UNLABELLED = 6000
 
 
 class Learned(Classifier):
     """A classifier that has just been taught. Its `report` is not saved with it."""
 
     report: Report
+    near_copies: dict[str, int]  # the texts that were validated together have one number
 
 
 def learn(
     texts: Iterable[Any],
     labels: Iterable[Any],
     start: Classifier | StrPath | None = None,
-    out_of_scope: str | None = None,
+    out_of_scope: object = None,
     always_answer: bool = False,
+    *,
+    unlabelled: Iterable[Any] | None = None,
 ) -> Learned:
     """Teach a classifier from examples. A row's label may be a list of labels.
 
     With `start`, that classifier is corrected: it is left as it is, and a new one is returned.
     Rows with the label `out_of_scope` are examples of texts that should get no label.
+    `unlabelled` texts show what else it will be given, so that it turns more of that away.
     """
-    return learn_examples(make_examples(texts, labels), start, out_of_scope, always_answer)
+    examples = make_examples(texts, labels)
+    return learn_examples(examples, start, out_of_scope, always_answer, unlabelled)
 
 
 def learn_examples(
     examples: Examples,
     start: Classifier | StrPath | None = None,
-    out_of_scope: str | None = None,
+    out_of_scope: object = None,
     always_answer: bool = False,
+    unlabelled: Iterable[Any] | None = None,
 ) -> Learned:
-    start = start if start is None or isinstance(start, Classifier) else load(start)
-    bundle = start.bundle if start else Bundle(shipped(ENGLISH))
-    facts = bundle.manifest.model
-    assert facts
-    multi_label, parts = examples.multi_label or facts.multi_label, Parts.of(bundle)
-    if always_answer and facts.least_logit is not None:
-        parts.declare(model=(facts := facts._replace(least_logit=None)))
-        bundle = Bundle(serialise(parts))
-    if out_of_scope is None and facts.out_of_scope is not None:
-        named = {label_key(label) for row in examples.label_lists for label in row}
-        out_of_scope = facts.out_of_scope if label_key(facts.out_of_scope) in named else None
-    lesson = prepare(examples, out_of_scope, facts.labels, multi_label)
-    threshold = 0.0 if always_answer and not multi_label else facts.threshold
-    if multi_label and not facts.multi_label:
-        threshold = LABEL_APPLIES
-    # On numpy, the same rows give the same bytes whatever else is installed.
-    if start:
-        taught = corrections.correct(Classifier(bundle, "numpy"), lesson, threshold, always_answer)
-    else:
-        firsts = [examples.labels[rows[0]] for rows in lesson.rows]
-        facts = facts._replace(language=language.of_rows(lesson.texts, firsts))
-        pipeline = Pipeline(bundle, "numpy")
-        pipeline.tokeniser = Tokeniser(pipeline.tokeniser.vocabulary, facts.language != "other")
-        taught = afresh.learn(pipeline, lesson, always_answer)
+    if start is None:
+        inbox = [] if unlabelled is None else _sample(unlabelled)
+        return _new(relabelled(examples), out_of_scope, always_answer, inbox)
+    if unlabelled is not None:
+        raise InputError("Corrections can't use unlabelled texts. Learn again from all the rows.")
+    start = start if isinstance(start, Classifier) else load(start)
+    return _corrected(start, relabelled(examples), out_of_scope, always_answer)
 
-    earlier = bundle.manifest.provenance
-    parts.tensors |= taught.head.tensors()
-    parts.tensors.pop("model.onnx", None)  # it would answer without the head
-    provenance = earlier if isinstance(earlier, dict) else {}
-    before = provenance.get("taught rows")
-    parts.declare(
-        model=facts._replace(
-            labels=lesson.labels,
-            out_of_scope=lesson.out_of_scope or facts.out_of_scope,
-            threshold=threshold,
-            multi_label=multi_label,
-        ),
-        taught=taught.head.facts,
-        provenance=provenance
-        | {"taught rows": len(examples.texts) + (before if type(before) is int else 0)},
+
+def _new(
+    examples: Examples, out_of_scope: object, always_answer: bool, inbox: list[str]
+) -> Learned:
+    # On numpy, the same rows give the same bytes whatever else is installed.
+    encoder = Encoder(Bundle(shipped(ENGLISH)), "numpy")
+    rows = prepare(examples, out_of_scope, (), examples.multi_label)
+    spoken = language.of_rows(rows.texts, [examples.labels[same[0]] for same in rows.rows])
+    encoder.tokeniser = Tokeniser(encoder.tokeniser.vocabulary, spoken != "other")
+    head, validation, missed, covers_all, copies = fit(encoder, rows, inbox, always_answer)
+    learned = _written(
+        _matching(head, rows, missed), rows, threshold=validation.threshold, language=spoken
     )
-    learned = Learned(Bundle(serialise(parts)), min_confidence=start.min_confidence if start else 0)
-    turns_away = multi_label or threshold > 0 or taught.head.facts.floor > 0
-    turns_away |= facts.least_logit is not None
-    learned.report = report(
-        lesson, taught.held_out, threshold, taught.judged, turns_away, taught.notes
-    )
+    rejects, notes = not rows.multi_label and head.config.rejection_threshold > 0, []
+    if covers_all:
+        notes.append("These labels seem to cover any text, so no text is turned away as off-topic.")
+    if inbox and not rejects:
+        notes.append("The unlabelled texts were not used: they only help to turn text away.")
+    learned.near_copies = {
+        rows.examples.texts[row]: number
+        for same, number in zip(rows.rows, copies.tolist(), strict=True)
+        for row in same
+    }
+    learned.report = report(rows, validation, rejects or rows.multi_label, notes)
     return learned
+
+
+def _corrected(
+    start: Classifier, examples: Examples, out_of_scope: object, always_answer: bool
+) -> Learned:
+    bundle, config = start.bundle, start.bundle.manifest.model
+    assert config
+    if always_answer and config.least_logit is not None:
+        parts = Parts.of(bundle)
+        parts.declare(model=(config := config._replace(least_logit=None)))
+        bundle = Bundle(serialise(parts))
+    if out_of_scope is None and config.out_of_scope is not None:
+        named = {label_key(label) for row in examples.label_lists for label in row}
+        out_of_scope = config.out_of_scope if label_key(config.out_of_scope) in named else None
+    rows = prepare(examples, out_of_scope, config.labels, examples.multi_label or start.multi_label)
+    threshold = 0.0 if always_answer and not rows.multi_label else config.threshold
+    if rows.multi_label and not start.multi_label:
+        threshold = 0.45
+    head = correct(Classifier(bundle, "numpy"), rows, always_answer)
+    head = _matching(head, rows, np.ones(len(rows.texts), np.bool_))
+    learned = _written(head, rows, start.min_confidence, threshold=threshold)
+    turns_away = threshold > 0 or head.config.rejection_threshold > 0
+    learned.report = report(rows, None, turns_away or config.least_logit is not None, [])
+    return learned
+
+
+def _matching(head: Head, rows: TrainingSet, chosen: NDArray[np.bool_]) -> Head:
+    """With fingerprints for the `chosen` texts, unless their rows disagree."""
+    found: dict[int, set[tuple[int, ...]]] = {}
+    examples = rows.examples
+    for i in np.flatnonzero(chosen).tolist():
+        columns = tuple(np.flatnonzero(rows.targets[i]).tolist())
+        agree = len({examples.labels[row] for row in rows.rows[i]}) == 1
+        for row in rows.rows[i]:
+            found.setdefault(fingerprint(examples.texts[row]), set()).update([columns] * agree)
+    matches = {key: columns for key, columns in head.matches.items() if key not in found}
+    matches |= {key: list(given.pop()) for key, given in found.items() if len(given) == 1}
+    limits.check("rows that one bundle is corrected with", len(matches), MOST_ANCHORS)
+    return head.matching(matches)
+
+
+def _written(head: Head, rows: TrainingSet, min_confidence: float = 0, **changes: Any) -> Learned:
+    """The bundle that the head reads, with the head. `changes` are to its model's config."""
+    parts = Parts.of(head.featuriser.encoder.bundle)
+    config, provenance = parts.manifest.model, parts.manifest.provenance
+    assert config
+    parts.tensors |= head.tensors()
+    parts.tensors.pop("model.onnx", None)  # it would answer without the head
+    provenance = provenance if isinstance(provenance, dict) else {}
+    earlier = provenance.get("taught rows")
+    count = len(rows.examples.texts) + (earlier if type(earlier) is int else 0)
+    config = config._replace(
+        labels=rows.labels,
+        out_of_scope=rows.out_of_scope or config.out_of_scope,
+        multi_label=rows.multi_label,
+        counts_none=not changes["threshold"],  # such a threshold is on the labels' shares alone
+        **changes,
+    )
+    parts.declare(model=config, taught=head.config, provenance=provenance | {"taught rows": count})
+    return Learned(Bundle(serialise(parts)), min_confidence=min_confidence)
+
+
+def _sample(texts: Iterable[Any]) -> list[str]:
+    """Distinct texts, masked. Their hashes choose them, so their order changes nothing."""
+    kept: list[str] = []
+    for batch in batches(texts):
+        usable = (text for text in batch if 0 < len(text.strip()) <= limits.TEXT_CHARACTERS)
+        new = {masking.without_codes(masking.masked(text)) for text in usable}
+        kept = sorted(new.union(kept), key=lambda x: (crc32(x.encode(errors="replace")), x))
+        del kept[MOST_UNLABELLED:]
+    return kept

@@ -9,21 +9,7 @@ from ..models.encoder import Floats
 
 RUNS = (3, 4, 5)  # bytes of UTF-8: a few Latin letters, two Cyrillic ones or a Chinese character
 _STIR, _SPREAD = np.uint32(0x9E3779B1), np.uint32(0x85EBCA6B)
-_LINK = re.compile(r"(?i)(?:https?://|www\.|\b[\w.-]{1,64}\.[a-z]{2,6}/)\S+")
-_EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]{1,64}\.[\w.-]*\w")
-_MENTION = re.compile(r"(?<!\w)@\w+")
-_NUMBER = re.compile(r"\d(?:[ ().,/-]{0,2}\d){4,}")
-_DIGIT = re.compile(r"\d")
 _MARK = re.compile(r"([!-/:-@\[-`{-~])")
-
-
-def masked(text: str) -> str:
-    """With one stand-in for every link, address or handle, and zeros for a long number's digits."""
-    if "@" in text:
-        text = _MENTION.sub("@a", _EMAIL.sub("a@a.aa", text))
-    if "/" in text or "www." in text.lower():
-        text = _LINK.sub("http://a", text)
-    return _NUMBER.sub(lambda number: _DIGIT.sub("0", number[0]), text)
 
 
 def plain(text: str) -> str:

@@ -11,6 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 OUT_OF_SCOPE = -1  # as a label's number
+NONE = 0.7  # of their targets is "none of these"; more would cost new texts in scope their labels
 LONGEST = 640  # tokens; training reads the two ends of a longer text
 BATCH_TOKENS = 8192
 MOST_HELD_OUT = 2500
@@ -24,9 +25,9 @@ class Dataset:
     labels: Indices
     label_count: int
     soft: NDArray[np.float32] | None = None  # [rows, labels]; a row of zeros means "use the label"
-    multi_label: bool = (
-        False  # then `soft` marks all of a row's labels, and `labels` has the rarest
-    )
+    # If so, `soft` marks all of a row's labels, and `labels` has the rarest.
+    multi_label: bool = False
+    has_none: bool = False  # whether targets have a last column, for "none of these"
 
     def __len__(self) -> int:
         return len(self.sequences)
@@ -66,7 +67,10 @@ class Dataset:
         return torch.from_numpy(rows), torch.from_numpy(mask[..., None]).float()
 
     def targets(self, batch: Indices, smoothing: float = 0.0) -> Tensor:
-        """Out-of-scope rows ask for equal probabilities, so that their confidence is low."""
+        """Out-of-scope rows ask for equal probabilities, and mostly for "none of these".
+
+        Equal probabilities alone are hard to learn for a text that has one of a label's words.
+        """
         if self.multi_label and self.soft is not None:
             return torch.from_numpy(self.soft[batch])
         labels = self.labels[batch, None]
@@ -75,7 +79,10 @@ class Dataset:
         if self.soft is not None:
             soft = self.soft[batch]
             targets = np.where(soft.any(axis=1, keepdims=True), soft, targets)
-        return torch.from_numpy(np.where(labels == OUT_OF_SCOPE, even, targets)).float()
+        targets = np.where(labels == OUT_OF_SCOPE, even * (1 - NONE), targets)
+        if self.has_none:
+            targets = np.hstack([targets, NONE * (labels == OUT_OF_SCOPE)])
+        return torch.from_numpy(targets).float()
 
     def loss(self, logits: Tensor, targets: Tensor) -> Tensor:
         """The mean of the rows' cross-entropy: over the labels, or of each label by itself."""

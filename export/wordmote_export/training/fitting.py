@@ -8,8 +8,8 @@ from torch import Tensor
 from tqdm import tqdm
 
 from .dataset import Dataset
+from .negatives import Negatives
 from .network import Network
-from .strangers import Strangers
 from .words import UNKNOWN
 
 RATES = {"sum": 1.2e-2, "cnn": 4e-3, "lstm": 6e-3}
@@ -65,7 +65,7 @@ def fit(
     schedule: Schedule,
     random: np.random.Generator,
     title: str,
-    strangers: Strangers | None = None,
+    negatives: Negatives | None = None,
 ) -> None:
     """Train `network` in place. On a terminal, show progress under `title`."""
     epochs = [data.batches(schedule.batch, random) for _ in range(int(np.ceil(schedule.epochs)))]
@@ -82,10 +82,10 @@ def fit(
     device = next(network.parameters()).device
     network.train()
     for batch in tqdm(batches, title, leave=False, disable=None):
-        step = data.take(batch).with_off_topic(strangers.beside(data, batch) if strangers else [])
+        step = data.take(batch).with_off_topic(negatives.beside(data, batch) if negatives else [])
         rows, mask = (tensor.to(device) for tensor in step.padded(np.arange(len(step))))
         targets = step.targets(np.arange(len(step)), SMOOTHING)
-        targets = strangers.aimed(targets, len(batch)) if strangers else targets
+        targets = negatives.weighted(targets, len(batch)) if negatives else targets
         # In a text of a word or two, dropping one would leave the label without its cause.
         chance = WORD_DROPOUT * schedule.dropout * (mask.sum(1) > 3)
         dropped = torch.rand(rows.shape, device=device) < chance

@@ -44,7 +44,7 @@ def classifier_parts(
     parts = writer.coded_parts(words, codes, codebooks, declared.precision, room, hashes)
     layers, weights = model.description(declared.temperature)
     answers = declared.labels, declared.out_of_scope, declared.threshold, declared.multi_label
-    facts = ModelFacts(model.kind, layers, *answers, declared.language, declared.least_logit)
+    facts = ModelFacts(model.kind, layers, *answers, declared.language, declared.least_logit, True)
     parts.add_model(facts, weights)
     parts.declare(provenance=declared.provenance)
     return parts

@@ -1,77 +1,58 @@
-"""What a training run tells its user."""
+"""What a training run tells its user: the report that `learn` gives, measured on a written file."""
 
 from collections import Counter
-from dataclasses import dataclass
-from math import sqrt
+from dataclasses import replace
 
-from wordmote.learning.report import Report as LearnReport
-from wordmote_export.evaluation import Evaluation
+import numpy as np
+
+from wordmote import Classifier
+from wordmote.learning.examples import Examples, label_key
+from wordmote.learning.report import LabelReport, Report, report
+from wordmote.learning.training_set import prepare
+from wordmote.learning.validation import Validation
 
 FEW_ROWS = 5
-WEAK = 0.8  # a label's F1
 
 
-@dataclass(frozen=True)
-class Report:
-    """Accuracies are on held-out rows. `after` is None if there were too few to hold any out."""
-
-    kind: str
-    trials: dict[str, float]  # accuracy of each kind in the short runs that chose `kind`
-    before: float  # in float32, before compression
-    after: Evaluation | None  # from a written file, through the device's code
-    learned_held_out: bool  # whether the final file then learned from the held-out rows too
-    label_rows: Counter[str]
-    turns_away: bool
-    quick: LearnReport  # of `learn`, on the same rows
-
-    def lines(self) -> list[str]:
-        lines = []
-        if self.trials:
-            tried = ", ".join(f"{kind} {accuracy:.1%}" for kind, accuracy in self.trials.items())
-            lines.append(f"Chose the {self.kind} model after a short trial of each ({tried}).")
-        if self.after is None:
-            lines.append("There were too few rows to hold any out, so the accuracy is unknown.")
-        else:
-            lines += self._accuracy(self.before, self.after)
-        few = [label for label, rows in self.label_rows.items() if rows < FEW_ROWS]
-        if few:
-            names = ", ".join(f'"{label}"' for label in few[:5]) + ", ..." * (len(few) > 5)
-            lines.append(f"Don't trust labels with under {FEW_ROWS} rows ({names}): add more.")
-        if not self.turns_away and not self.quick.multi_label:
-            lines.append("It gives every text a label, and turns none away as off-topic.")
-        return lines + self.quick.doubts()
-
-    def _accuracy(self, before: float, after: Evaluation) -> list[str]:
-        measure, figure = (
-            ("Accuracy", after.accuracy) if after.micro_f1 is None else ("F1 score", after.micro_f1)
-        )
-        low, high = _wilson_interval(figure, after.rows)
-        lines = [
-            f"{measure} on {after.rows:,} held-out rows: {before:.1%} before compression, "
-            f"{figure:.1%} after, from the written file.",
-            f"Expect {low:.0%} to {high:.0%} on new texts like these.",
-        ]
-        if (quick := self.quick.accuracy) is not None:
-            advice = " Prefer it, unless you need the smallest and fastest file." * (quick > figure)
-            lines.append(f"`wordmote learn` gets about {quick:.1%} from these rows.{advice}")
-        weak = sorted((f.f1, label) for label, f in after.per_label.items() if f.f1 < WEAK)[:3]
-        single = (c for c in reversed(after.confusions) if c.prediction in self.label_rows)
-        taken = {c.label: c.prediction for c in single}
-        if weak:
-            names = (
-                label + f" (confused with {taken.get(label)})" * (label in taken)
-                for _, label in weak
-            )
-            lines.append(f"Weakest, so add rows here first: {'; '.join(names)}.")
-        if after.out_of_scope_recall is not None:
-            lines.append(f"It turned away {after.out_of_scope_recall:.0%} of out-of-scope rows.")
-        if self.learned_held_out:
-            lines.append("After that measurement, the bundle learned the held-out rows too.")
-        return lines
+def measured(classifier: Classifier, examples: Examples) -> Report:
+    """The report on rows that the classifier has not learned."""
+    config, outside = classifier.bundle.manifest.model, classifier.out_of_scope
+    assert config
+    if outside and label_key(outside) not in map(label_key, set(examples.labels)):
+        outside = None
+    rows = prepare(examples, outside, classifier.labels, classifier.multi_label)
+    scores = classifier.answer([examples.texts[same[0]] for same in rows.rows]).scores
+    if not rows.multi_label:
+        scores = np.column_stack([scores, 1 - scores.sum(1)])
+    every = np.ones(len(scores), np.bool_)
+    turns_away = rows.multi_label or config.least_logit is not None
+    return report(rows, Validation(scores, config.threshold, every, every), turns_away, [])
 
 
-def _wilson_interval(share: float, rows: int) -> tuple[float, float]:
-    z = 1.96
-    centre = share + z * z / (2 * rows)
-    reach = z * sqrt(share * (1 - share) / rows + z * z / (4 * rows * rows))
-    return max(centre - reach, 0) / (1 + z * z / rows), (centre + reach) / (1 + z * z / rows)
+def combined(
+    examples: Examples, quick: Report, found: Report | None, turns_away: bool, notes: list[str]
+) -> Report:
+    """The figures that were `found`, and the rows that `learn` doubts in its `quick` report."""
+    counts = Counter(label for row in examples.label_lists for label in row)
+    labels = [x for x in (found.labels if found else ()) if x.label in counts]
+    validated = {x.label for x in labels}
+    labels += (LabelReport(label, 0, None, None) for label in counts if label not in validated)
+    accuracy = found.accuracy if found and not quick.is_too_alike else None
+    if accuracy is not None and quick.accuracy is not None:
+        advice = " Prefer it, unless you need the smallest and fastest file."
+        advice *= quick.accuracy > accuracy
+        notes.append(f"`wordmote learn` gets about {quick.accuracy:.1%} from these rows.{advice}")
+    if few := [label for label, rows in counts.items() if rows < FEW_ROWS]:
+        names = ", ".join(f'"{label}"' for label in few[:5]) + ", ..." * (len(few) > 5)
+        notes.append(f"Don't trust labels with under {FEW_ROWS} rows ({names}): add more.")
+    if not turns_away:
+        notes.append("It gives every text a label, and turns none away as off-topic.")
+    return replace(
+        quick,
+        rows=len(examples.texts),
+        accuracy=accuracy,
+        validated=found.validated if found else 0,
+        labels=[x._replace(rows=counts[x.label]) for x in labels],
+        turns_away=turns_away,
+        notes=notes,
+    )

@@ -1,7 +1,7 @@
-"""From labelled texts to what the trainer works on: rows to learn from, and rows to judge by."""
+"""From labelled texts to what the trainer works on: rows to learn from, and rows to validate on."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,12 +14,10 @@ from .words import UNKNOWN, Words, chunk_tokens
 
 
 @dataclass(frozen=True)
-class Material:
+class Splits:
     data: Dataset  # the training file's rows, then the dev file's
-    texts: list[str]
-    labels: list[str]
-    learning: Indices
-    judging: Indices
+    training: Indices
+    validation: Indices
 
 
 def check_dev(examples: Examples, dev: Examples) -> None:
@@ -35,9 +33,11 @@ def prepare(
     labels: list[str],
     words: Words,
     random: np.random.Generator,
-) -> Material:
+    rejects: bool = False,
+    near_copies: Mapping[str, int] | None = None,
+) -> Splits:
+    """Duplicates stay on one side, and so do `near_copies`, if they are known."""
     texts = examples.texts + (dev.texts if dev else [])
-    names = examples.labels + (dev.labels if dev else [])
     by_key = {label_key(label): number for number, label in enumerate(labels)}
     lists = examples.label_lists + (dev.label_lists if dev else [])
     number = {x: by_key.get(label_key(x), OUT_OF_SCOPE) for x in {x for row in lists for x in row}}
@@ -60,12 +60,14 @@ def prepare(
                 soft[row] = [scores.get(label, 0.0) for label in labels]
         soft /= np.maximum(soft.sum(axis=1, keepdims=True), 1e-9)
     if dev:
-        judging = np.arange(len(examples.texts), len(texts))
+        validation = np.arange(len(examples.texts), len(texts))
     else:
-        judging = held_out([_duplicate_key(text, tokens_of) for text in texts], numbers, random)
-    learning = np.setdiff1d(np.arange(len(texts)), judging)
-    data = Dataset(sequences, numbers, len(labels), soft, examples.multi_label)
-    return Material(data, texts, names, learning, judging)
+        keys = [near_copies[x] if near_copies else _duplicate_key(x, tokens_of) for x in texts]
+        validation = held_out(keys, numbers, random)
+    training = np.setdiff1d(np.arange(len(texts)), validation)
+    has_none = not examples.multi_label and (rejects or OUT_OF_SCOPE in numbers)
+    data = Dataset(sequences, numbers, len(labels), soft, examples.multi_label, has_none)
+    return Splits(data, training, validation)
 
 
 def _duplicate_key(text: str, tokens_of: Callable[[str], list[str]]) -> str:

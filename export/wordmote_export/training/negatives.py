@@ -8,13 +8,12 @@ half of them with some words swapped too, so that they are not learned by heart.
 from collections.abc import Sequence
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
 from wordmote import Classifier
 from wordmote.learning.examples import Examples
-from wordmote.learning.off_topic import decoys, everyday, requests
+from wordmote.learning.rejection import everyday, hard_negatives, requests
 
 from .dataset import OUT_OF_SCOPE, Dataset, Indices, clipped
 from .words import UNKNOWN, Words
@@ -23,8 +22,7 @@ SWAPPED, WRITTEN = 0.25, 0.5  # of a batch's size
 LEAST_BATCH = 64  # a smaller one gets as many at less weight, or a short run would see too few
 VARIED = 0.4  # of the rarer words, in a written text that is varied
 SMALL_WORDS = 150  # the commonest words, which tell nothing unless one label has most of their uses
-NONE = 0.7  # of their targets is "none of these"; more would cost new texts in scope their labels
-DECOY_TURNS = 3
+HARD_TURNS = 4
 POOL = 100_000
 # A bundle that lists fewer meets the rest as unknown words, so up to half the swapped ones are.
 WORDS_IN_USE = 20_000
@@ -37,14 +35,13 @@ def off_topic(examples: Examples, learned: Classifier) -> list[str]:
     texts = everyday() + requests()
     labels = learned.answer(texts).labels
     kept = [text for text, label in zip(texts, labels, strict=True) if label is None]
-    return kept + DECOY_TURNS * decoys(examples.texts, examples.labels)
+    return kept + HARD_TURNS * hard_negatives(examples.texts, examples.labels)
 
 
-class Strangers:
+class Negatives:
     def __init__(
         self, data: Dataset, written: Sequence[str], words: Words, random: np.random.Generator
     ) -> None:
-        self._has_none = OUT_OF_SCOPE not in data.labels  # users' own such rows set a threshold
         self._written = [clipped(rows or [UNKNOWN]) for rows in map(words.reader(), written)]
         self._random, listed = random, max(words.rows.values())
         self._small = small = min(SMALL_WORDS, listed // 4)
@@ -74,15 +71,8 @@ class Strangers:
             found.append(self._swapped(rows, varied & (rows > self._small)))
         return found
 
-    def aimed(self, targets: Tensor, own: int) -> Tensor:
-        """The targets of a batch's `own` rows and then of these, perhaps with one more column.
-
-        Equal probabilities alone are hard to learn for a text that has one of a label's words.
-        "None of these" lets it have low logits instead.
-        """
-        if self._has_none:
-            none = NONE * (torch.arange(len(targets)) >= own)[:, None]
-            targets = torch.cat([targets * (1 - none), none], 1)
+    def weighted(self, targets: Tensor, own: int) -> Tensor:
+        """The targets of a batch's `own` rows and then of these, which count for a fixed share."""
         targets[own:] *= (SWAPPED + WRITTEN) * own / (len(targets) - own)
         return targets
 

@@ -1,0 +1,194 @@
+"""A new classifier on the sentence encoder.
+
+Besides the user's rows it learns each label's name as one more row of that label, and negatives:
+texts with no label, which hold down the scores of others like them.
+"""
+
+from dataclasses import replace
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Floats, Indices, sigmoid, softmax
+from ..bundle.manifest import HeadConfig
+from ..encoder import Encoder
+from ..heads.features import Featuriser
+from ..heads.kernel import Head
+from ..heads.learned import NEVER, LearnedHead, flattened
+from ..text.masking import masked
+from . import calibration, rejection
+from .anchors import CROWD, Anchors, centres, cluster, kinds_of, means, private_points
+from .examples import as_text
+from .regression import Regression
+from .training_set import TrainingSet
+from .validation import Validation, answers, folds
+
+HEAD = HeadConfig(
+    anchors=0,
+    buckets=2048,
+    kernel=[[1.0, 3.0]],
+    familiar=0.1,
+    bias=0.1,
+    term_scales=[0.45, 0.75],
+    steps=[1 / 32, 1 / 256, 1 / 64],
+)
+MOST_ANCHORS = 2000  # for the rows: the solve is cubic, so more rows are grouped
+# Rejection thresholds: for a label of one row and of many, and the bounds on a highest one.
+USUAL_THRESHOLDS, HIGHEST_THRESHOLDS = (0.03, 0.25), (0.2, 0.35)
+NEGATIVE_WEIGHT, UNLABELLED_WEIGHT = 0.25, 0.05  # of a text, beside a row's
+SELF_TRAINING_ROUNDS, GUESSED = 2, 0.3
+RARE = 0.15
+
+
+class Fit(NamedTuple):
+    head: Head
+    validation: Validation
+    missed: NDArray[np.bool_]  # the texts that it does not answer as they were taught
+    covers_all: bool
+    copies: Indices  # for each text, a number that its near copies share
+
+
+def fit(encoder: Encoder, rows: TrainingSet, unlabelled: list[str], always_answer: bool) -> Fit:
+    head = _blank(encoder, rows.targets.shape[1], rows.multi_label)
+    texts, targets = _with_names(rows)
+    points, terms = head.embed(texts).points, head.featuriser.terms(texts)
+    members = cluster(points, terms, kinds := kinds_of(targets), MOST_ANCHORS)
+    sizes = np.bincount(members).astype(np.float32)
+    anchors = Anchors(
+        centres(private_points(head, texts, points, [members, kinds]), members),
+        terms.sums(HEAD.buckets, members) / sizes[:, None],
+        means(targets, members) * (1 if rows.multi_label else _boost(rows.targets)),
+        sizes,
+    )
+    own = np.arange(len(rows.texts), dtype=np.intp)  # the names are not validated
+    points, terms, members = points[own], terms.take(own), members[own]
+
+    asked = not (always_answer or rows.multi_label)
+    covers_all = asked and not rows.has_negatives
+    covers_all = covers_all and rejection.cover_all_text(encoder, points, terms, rows.targets)
+    if rejects := asked and not covers_all:
+        anchors = Anchors.joined([anchors, _negatives(head, rows)])
+    if rejects and len(unlabelled) >= CROWD:
+        regression = _self_trained(head, anchors, unlabelled)
+    else:
+        regression = Regression(head, anchors)
+    head = regression.head()
+
+    scores = head.scores(points, terms)[0]
+    found = folds(regression, points, rows.targets, members)
+    left_out = scores - regression.lost_without(found.of_anchors, points, terms, members)
+    validated = left_out[found.has_peers], rows.targets[found.has_peers]
+    config = _calibrated(head.config, *validated, rows)
+    if rejects:
+        by_label = kinds_of(regression.targets)
+        new_topics = scores - regression.lost_without(by_label, points, terms, members)
+        config = config._replace(rejection_threshold=_threshold(*validated, new_topics, rows))
+    if np.square(points).sum(1).mean() < 0.8:  # unknown words are then no reason to abstain
+        config = config._replace(familiar=-1.0)
+    head = replace(head, config=config)
+
+    as_probabilities = sigmoid if rows.multi_label else softmax
+    learned, unseen = (as_probabilities(head.logits(x, x)) for x in (scores, left_out))
+    threshold = 0.0
+    if rows.multi_label:
+        threshold = calibration.label_threshold(unseen[found.has_peers], validated[1])
+    missed = (answers(learned, threshold, rows.multi_label) != (rows.targets > 0)).any(1)
+    missed &= len(texts) <= MOST_ANCHORS  # a large set has its share of wrong labels
+    validation = Validation(unseen, threshold, found.has_peers, found.is_fair)
+    return Fit(head, validation, missed, covers_all, found.copies)
+
+
+def _blank(encoder: Encoder, columns: int, multi_label: bool) -> Head:
+    return LearnedHead(
+        config=HEAD,
+        featuriser=Featuriser(encoder, HEAD),
+        multi_label=multi_label,
+        anchors=np.zeros((0, encoder.model.outputs), np.float32),
+        weights=np.zeros((0, columns), np.float32),
+        term_weights=np.zeros((HEAD.buckets, columns), np.float32),
+    )
+
+
+def _with_names(rows: TrainingSet) -> tuple[list[str], Floats]:
+    """The rows, and then a row for each name that says something."""
+    given, names = set(rows.texts), dict(enumerate(map(masked, map(as_text, rows.labels))))
+    names = {i: x for i, x in names.items() if sum(map(str.isalpha, x)) > 1 and x not in given}
+    targets = np.zeros((len(names), rows.targets.shape[1]), np.float32)
+    targets[np.arange(len(names), dtype=np.intp), np.array([*names], np.intp)] = 1
+    return [*rows.texts, *names.values()], np.concatenate([rows.targets, targets])
+
+
+def _boost(targets: Floats) -> Floats:
+    """A label with few rows scores low for want of them, so its targets are raised."""
+    sizes = (targets > 0).sum(0, np.float32)
+    usual = sizes @ sizes / sizes.sum()  # the size of the usual row's label
+    return ((usual / sizes.clip(1)) ** np.float32(RARE)).clip(1, 2)
+
+
+def _negatives(head: Head, rows: TrainingSet) -> Anchors:
+    texts = rejection.everyday() + rejection.requests()[::4]  # all would take too long to read
+    texts += rejection.hard_negatives(rows.texts, rows.targets.argmax(1).tolist())
+    return Anchors(
+        head.embed(texts).points,
+        head.featuriser.terms(texts).sums(HEAD.buckets),
+        np.zeros((len(texts), head.weights.shape[1]), np.float32),
+        np.full(len(texts), NEGATIVE_WEIGHT, np.float32),
+    )
+
+
+def _self_trained(head: Head, anchors: Anchors, texts: list[str]) -> Regression:
+    """With the unlabelled texts too. Each is a negative, until it scores high for some label.
+
+    Only the centres of crowds of them are anchors, and their terms are left out.
+    """
+    points, terms = head.embed(texts).points, head.featuriser.terms(texts)
+    groups = cluster(points, terms, np.zeros(len(texts), np.intp), len(texts) // (2 * CROWD) + 1)
+    sizes = np.bincount(groups).astype(np.float32)
+    kept, columns = sizes >= CROWD, np.eye(head.weights.shape[1], dtype=np.float32)
+    crowds = Anchors(
+        centres(private_points(head, texts, points, [groups]), groups)[kept],
+        np.zeros((kept.sum(), HEAD.buckets), np.float32),
+        np.zeros((kept.sum(), len(columns)), np.float32),
+        np.float32(UNLABELLED_WEIGHT) * sizes[kept],
+    )
+    regression = Regression(head, Anchors.joined([anchors, crowds]))
+    for _ in range(SELF_TRAINING_ROUNDS):
+        scores = regression.head().scores(points, terms)[0]
+        guesses = columns[scores.argmax(1)] * (scores.max(1, keepdims=True) > GUESSED)
+        regression.targets[len(anchors.targets) :] = means(guesses, groups)[kept]
+    return regression
+
+
+def _calibrated(
+    config: HeadConfig, scores: Floats, targets: Floats, rows: TrainingSet
+) -> HeadConfig:
+    """With the inverse temperature that suits these validation scores."""
+    if rows.multi_label:  # the threshold is the score at which a label is as likely as not
+        fits = {
+            middle: calibration.inverse_temperature(scores - np.float32(middle), targets, 9, True)
+            for middle in (0.4, 0.35, 0.45, 0.3, 0.5)
+        }
+        middle = min(fits, key=lambda middle: fits[middle][1])
+        return config._replace(inverse_temperature=fits[middle][0], rejection_threshold=middle)
+    inside, usual = targets[:, -1] == 0, 2 + 0.75 * log(len(rows.labels))
+    logits, targets = flattened(scores[inside, :-1]), targets[inside, :-1]
+    return config._replace(
+        inverse_temperature=calibration.inverse_temperature(logits, targets, usual, False)[0],
+        rejection_threshold=0.0 if rows.has_negatives else NEVER,
+    )
+
+
+def _threshold(scores: Floats, targets: Floats, new_topics: Floats, rows: TrainingSet) -> float:
+    """`new_topics` are the rows' scores without their whole label. It need only turn those away."""
+
+    def best(scores: Floats) -> Floats:
+        return scores[:, :-1].max(1) - scores[:, -1]
+
+    inside = targets[:, -1] == 0
+    right = scores[inside, :-1].argmax(1) == targets[inside].argmax(1)
+    # The fewer rows a label has, the less like them its other texts are.
+    usual = np.interp(1 - len(rows.labels) / len(rows.texts), (0, 1), USUAL_THRESHOLDS)
+    enough = np.clip(np.quantile(best(new_topics), 0.9), *HIGHEST_THRESHOLDS)
+    return min(rejection.threshold(best(scores[inside]), right, float(usual)), float(enough))
