@@ -52,7 +52,7 @@ class Classifier:
             from .heads.reader import read_head
 
             self.head = read_head(self.encoder)
-        self._backend_asked = backend
+        self._backend_asked, self._counts_none = backend, facts.counts_none
         self._decide = Decider(facts, min_confidence, self.encoder.tokeniser)
 
     @property
@@ -103,7 +103,7 @@ class Classifier:
 
         def log_odds(texts: list[str]) -> Floats:
             logits = np.concatenate([self._logits(batch)[1] for batch in batches(texts)])
-            others = np.delete(logits[:, : len(scores)], label, axis=1)
+            others = np.delete(logits if self._counts_none else logits[:, : len(scores)], label, 1)
             return logits[:, label] - (0 if self.multi_label else np.logaddexp.reduce(others, 1))
 
         return explain(text, self.encoder.tokeniser, log_odds)

@@ -57,9 +57,8 @@ def test_the_sum_model_reads_the_exact_sum_of_the_words(bundles, repeats):
     classifier, text = wordmote.load(bundles["sum"]), "my order refund " * repeats
     mean = classifier.vectors.compose(text).decode() / (3 * repeats)
     outputs = classifier.encoder.model.run(mean[None].astype(np.float32), None)[1][0]
-    logits = outputs[: len(classifier.labels)]
     for prediction in (classifier.classify(text), *classifier.classify_many([text])):
-        expected = np.exp(logits) / np.exp(logits).sum()
+        expected = (np.exp(outputs) / np.exp(outputs).sum())[: len(classifier.labels)]
         assert list(prediction.scores.values()) == pytest.approx(expected, abs=1e-5)
 
 

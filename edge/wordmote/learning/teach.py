@@ -1,6 +1,7 @@
 """`wordmote.learn`: from labelled texts, and perhaps a classifier, to a new bundle."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 from zlib import crc32
 
@@ -62,7 +63,7 @@ def learn_examples(
     unlabelled: Iterable[Any] | None = None,
 ) -> Learned:
     if start is None:
-        inbox = [] if unlabelled is None else _sample(unlabelled)
+        inbox = _sample(examples.unlabelled, () if unlabelled is None else unlabelled)
         return _new(relabelled(examples), out_of_scope, always_answer, inbox)
     if unlabelled is not None:
         raise InputError("Corrections can't use unlabelled texts. Learn again from all the rows.")
@@ -85,7 +86,7 @@ def _new(
     rejects, notes = not rows.multi_label and head.config.rejection_threshold > 0, []
     if covers_all:
         notes.append("These labels seem to cover any text, so no text is turned away as off-topic.")
-    if inbox and not rejects:
+    if len(inbox) > len(examples.unlabelled) and not rejects:
         notes.append("The unlabelled texts were not used: they only help to turn text away.")
     learned.near_copies = {
         rows.examples.texts[row]: number
@@ -156,10 +157,10 @@ def _written(head: Head, rows: TrainingSet, min_confidence: float = 0, **changes
     return Learned(Bundle(serialise(parts)), min_confidence=min_confidence)
 
 
-def _sample(texts: Iterable[Any]) -> list[str]:
+def _sample(*sources: Iterable[Any]) -> list[str]:
     """Distinct texts, masked. Their hashes choose them, so their order changes nothing."""
     kept: list[str] = []
-    for batch in batches(texts):
+    for batch in chain.from_iterable(map(batches, sources)):
         usable = (text for text in batch if 0 < len(text.strip()) <= limits.TEXT_CHARACTERS)
         new = {masking.without_codes(masking.masked(text)) for text in usable}
         kept = sorted(new.union(kept), key=lambda x: (crc32(x.encode(errors="replace")), x))
