@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from .errors import LimitError as LimitError
     from .errors import MissingExtraError as MissingExtraError
     from .errors import WordmoteError as WordmoteError
+    from .inbox.suggest import suggest as suggest
+    from .inbox.topics import Topic as Topic
+    from .inbox.topics import Topics as Topics
+    from .inbox.topics import topics as topics
     from .learning.teach import learn as learn
     from .prediction import Answers as Answers
     from .prediction import Prediction as Prediction
@@ -27,6 +31,8 @@ _NAMES = {
     "description": "describe",
     "errors": "BundleError InputError LimitError MissingExtraError WordmoteError",
     "vectors.fixed": "Vector",
+    "inbox.suggest": "suggest",
+    "inbox.topics": "Topic Topics topics",
     "learning.teach": "learn",
     "prediction": "Answers Prediction Reason",
     "encoder": "encode",

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Sequence
 
-from . import classify, info, learn, search, shell, words
+from . import classify, info, learn, search, shell, suggest, topics, words
 
 EXAMPLE = """example:
   wordmote classify "a warm, funny and moving film"
@@ -33,6 +33,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     classify.add_parser(subparsers)
     learn.add_parser(subparsers)
+    topics.add_parser(subparsers)
+    suggest.add_parser(subparsers)
     search.add_parser(subparsers)
     words.add_parsers(subparsers)
     info.add_parser(subparsers)

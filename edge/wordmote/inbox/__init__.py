@@ -1,0 +1,1 @@
+"""From texts with no labels to their topics, the ones to label first, and a report."""

@@ -1,0 +1,79 @@
+"""The texts that are clustered: a bounded sample, so that the rest cost only linear time."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import chain
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+
+from ..encoder import english
+from ..errors import InputError
+from ..text.batches import batches
+from ..text.messages import own_words
+from .clustering import Graph, Tree
+from .space import Space
+
+SIZE = 5000
+CHARACTERS = 1000  # a message has named its subject by then
+AT_ONCE = 1000
+_NUMBER = re.compile(r"\d+")
+
+# It is told the share of the work that is done, and may raise an exception to stop it.
+Progress = Callable[[float], object]
+
+
+def listed(texts: Iterable[Any]) -> list[str]:
+    return list(chain.from_iterable(batches(texts)))
+
+
+def check_count(count: object) -> None:
+    if isinstance(count, bool) or not isinstance(count, int | np.integer) or count < 1:
+        raise InputError(f"The count must be a whole number above 0, not {count!r}.")
+
+
+def distinct(texts: list[str], positions: Iterable[int]) -> dict[str, list[int]]:
+    """What each text says, with its copies' positions, in an order that the rows' does not affect.
+
+    Copies may differ in case, spacing and numbers, as automatic messages do.
+    """
+    copies: dict[str, list[int]] = {}
+    forms: dict[str, str] = {}
+    positions = list(positions)
+    for at, text in zip(positions, own_words([texts[i] for i in positions]), strict=True):
+        text = " ".join(text.split())[:CHARACTERS]
+        key = _NUMBER.sub("0", text.casefold())
+        copies.setdefault(key, []).append(at)
+        forms[key] = min(forms.get(key, text), text)
+    order = sorted(copies, key=lambda key: (crc32(key.encode(errors="replace")), key))
+    return {forms[key]: copies[key] for key in order}
+
+
+class Sample:
+    """The first `size` texts that can be read, and their tree. `rest` has those after them."""
+
+    def __init__(self, texts: list[str], size: int, progress: Progress) -> None:
+        self.texts, found, at = list[str](), [english().encode([])], 0
+        while at < len(texts) and len(self.texts) < size:
+            part = texts[at : at + min(AT_ONCE, size - len(self.texts))]
+            encodings = english().encode(part)
+            is_read = encodings.any(1)
+            self.texts += [part[i] for i in np.flatnonzero(is_read)]
+            found.append(encodings[is_read])
+            at += len(part)
+            progress(0.5 * max(len(self.texts) / size, at / len(texts)))
+        self.rest = texts[at:]
+        if not self.texts:
+            return
+        encodings = np.concatenate(found)
+        self.space = Space(self.texts, encodings)
+        self.points = self.space.points(self.texts, encodings)
+        self.vectors = self.points.dense(self.space.width)
+        self.graph = Graph.of(self.points.similarities(np.ascontiguousarray(self.vectors.T)))
+        progress(0.7)
+        self.smoothed = self.graph.smooth(self.points.meanings)
+        self.tree = Tree(self.smoothed)
+        progress(1.0)
