@@ -1,4 +1,4 @@
-"""Caches whose hits cost no Python call: one by key, and one of rows by number."""
+"""What every stage needs of numpy: types, caches, sums of rows, and the two activations."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ Floats = np.ndarray[Any, np.dtype[np.float32]]
 Indices = np.ndarray[Any, np.dtype[np.intp]]
 Key = TypeVar("Key")
 Value = TypeVar("Value")
+NUMBERS_AT_ONCE = 1 << 16  # so that working arrays stay in the processor's cache
 LONGEST_KEY = 48
 _NEW = object()
 
@@ -116,3 +117,15 @@ def sigmoid(logits: Floats) -> Floats:
 def softmax(logits: Floats) -> Floats:
     odds = np.exp(logits - logits.max(-1, keepdims=True))
     return odds / odds.sum(-1, keepdims=True)
+
+
+def sum_rows(table: NDArray[Any] | RowCache, numbers: NDArray[Any]) -> NDArray[Any]:
+    """For each row of `numbers` [sums, addends], the sum of those rows of `table`."""
+    picked = table.take(numbers.T, 0)
+    return np.add.reduce(picked, 0, picked.dtype)
+
+
+def runs(count: int, size: int) -> list[slice]:
+    """Short runs of `count` items that each need `size` numbers of working memory."""
+    step = max(NUMBERS_AT_ONCE // size, 16)
+    return [slice(start, start + step) for start in range(0, count, step)]

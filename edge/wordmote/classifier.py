@@ -20,9 +20,9 @@ from .text.batches import batches
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from .arrays import Floats
     from .explanation import WordEffect
     from .heads.kernel import Head
-    from .models.encoder import Floats
     from .vectors.words import Vectors
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from . import limits
 from .arrays import Floats, sigmoid
-from .bundle.manifest import ModelFacts
+from .bundle.manifest import ModelConfig
 from .prediction import Answers, Reason
 from .text.rules import is_latin
 from .text.tokens import EXCUSED, KNOWN, UNKNOWN, Tokeniser
@@ -25,14 +25,14 @@ _DOUBT = np.array([0, -1, 6, 6], np.int32)
 class Decider:
     """A model may give one logit more than it has labels: that of "none of these"."""
 
-    def __init__(self, facts: ModelFacts, min_confidence: float, tokeniser: Tokeniser) -> None:
-        self._names, self._threshold = tuple(facts.labels), facts.threshold
+    def __init__(self, config: ModelConfig, min_confidence: float, tokeniser: Tokeniser) -> None:
+        self._names, self._threshold = tuple(config.labels), config.threshold
         self._choices = np.array([*self._names, None], object)
         self._ones = np.ones(len(self._names), np.float32)
-        self._least = max(facts.threshold, min_confidence)
-        self._floor = self._least if facts.multi_label else None
-        self._tokeniser, self._language = tokeniser, facts.language
-        self._counts_none = facts.counts_none
+        self._least = max(config.threshold, min_confidence)
+        self._floor = self._least if config.multi_label else None
+        self._tokeniser, self._language = tokeniser, config.language
+        self._counts_none = config.counts_none
 
     def __call__(
         self, texts: list[str], counts: NDArray[np.int32], logits: Floats, familiar: Any = None

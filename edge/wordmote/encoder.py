@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from .arrays import Floats
 
 ENGLISH = "english.mote"
-CUES = 2  # its last dimensions say whether a text is negated, and whether it is for or against
+CUES = 2  # that the recipe gives it
 
 
 class States(NamedTuple):
@@ -51,7 +51,7 @@ class Encoder:
             self.model.encoder.cache_words(self.features.vectors)
         self.backend = open_backend(self.model, backend)
         # The last outputs of a sentence encoder are cues, such as negation. This has their columns.
-        names = getattr(config, "cues", ("negation", "opinion"))
+        names = config.cues
         self.cues = {name: i for i, name in enumerate(names, self.model.outputs - len(names))}
         self.meaning = slice(0, self.model.outputs - len(names))  # the other columns
 

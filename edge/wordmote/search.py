@@ -5,10 +5,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from .arrays import Floats
 from .encoder import encode, english, known_share
 from .errors import InputError
 from .heads.kernel import TEXTS_AT_ONCE
-from .models.encoder import Floats
 from .models.product import products
 from .text import ngrams
 

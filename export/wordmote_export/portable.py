@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from wordmote import Classifier
-from wordmote.backends.graph import Graph, Value
+from wordmote.arrays import runs
 from wordmote.bundle.reader import Bundle
+from wordmote.graphs import Graph, Value
 from wordmote.text import rules
 from wordmote.text.tokens import Tokeniser
 from wordmote.text.vocabulary import Vocabulary
-from wordmote.vectors.table import Table, runs
+from wordmote.vectors.table import Table
 
 from .unpacking import GRAPHS, add_bundle_model
 

@@ -7,16 +7,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from wordmote import BundleError
-from wordmote.backends.graph import Graph, Value
-from wordmote.backends.onnx_graph import OnnxGraph
+from wordmote.arrays import runs
 from wordmote.backends.standalone import add_model
-from wordmote.backends.tflite_graph import TfliteGraph
 from wordmote.bundle.reader import Bundle
 from wordmote.encoder import Encoder
+from wordmote.graphs import Graph, Value
+from wordmote.graphs.onnx import OnnxGraph
+from wordmote.graphs.tflite import TfliteGraph
 from wordmote.heads.reader import read_head
 from wordmote.models import read_model
 from wordmote.text.vocabulary import Vocabulary
-from wordmote.vectors.table import Table, runs
+from wordmote.vectors.table import Table
 
 GRAPHS: dict[str, type[OnnxGraph | TfliteGraph]] = {"onnx": OnnxGraph, "tflite": TfliteGraph}
 

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from wordmote.backends.standalone import store_model
 from wordmote.bundle import writer
-from wordmote.bundle.manifest import ModelFacts
+from wordmote.bundle.manifest import ModelConfig
 from wordmote_app import environment
 
 sys.path.append(str(Path(__file__).parent))  # For driver.py and scripted.py.
@@ -91,7 +92,7 @@ def topics(tmp_path_factory):
     codes = np.arange(count + 1, dtype=np.uint8)[:, None]
     parts = writer.coded_parts(WORDS, codes, np.eye(256, count)[None], 1, room=64)
     weights = {"0.weight": 12 * np.eye(count, dtype="f4"), "0.bias": np.zeros(count, "f4")}
-    parts.add_model(ModelFacts("sum", [{"op": "dense"}], LABELS, "other", 0.2), weights)
+    store_model(parts, ModelConfig("sum", [{"op": "dense"}], LABELS, "other", 0.2), weights)
     path = tmp_path_factory.mktemp("bundles") / "topics.mote"
     writer.write(path, parts)
     return path

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import wordmote
+from wordmote.backends.standalone import store_model
 from wordmote.bundle import writer
-from wordmote.bundle.manifest import ModelFacts
+from wordmote.bundle.manifest import ModelConfig
 from wordmote_export.cli import main
 from wordmote_export.evaluation import Confusion, evaluate
 
@@ -19,8 +20,10 @@ def bundle(folder, out_of_scope=None):
     weights = {"0.weight": np.eye(2, dtype=np.float32), "0.bias": np.zeros(2, np.float32)}
     parts.tensors["integers"] = np.pad(parts.tensors["integers"], ((0, 1), (0, 0)))  # for unknowns
     threshold = 0.8 if out_of_scope else 0.0
-    parts.add_model(
-        ModelFacts("sum", [{"op": "dense"}], ["Yes", "no"], out_of_scope, threshold), weights
+    store_model(
+        parts,
+        ModelConfig("sum", [{"op": "dense"}], ["Yes", "no"], out_of_scope, threshold),
+        weights,
     )
     writer.write(folder / "b.mote", parts)
     return folder / "b.mote"
@@ -68,8 +71,8 @@ def test_several_labels_a_row_are_scored_label_by_label(tmp_path):
         ["a", "b", "both", "neither"], 4 * np.array([[1, -1], [-1, 1], [2, 1], [-1, -1]]), 0
     )
     parts.tensors["integers"] = np.pad(parts.tensors["integers"], ((0, 1), (0, 0)))
-    facts = ModelFacts("sum", [{"op": "dense"}], ["A", "B"], threshold=0.5, multi_label=True)
-    parts.add_model(facts, {"0.weight": np.eye(2), "0.bias": np.zeros(2)})
+    facts = ModelConfig("sum", [{"op": "dense"}], ["A", "B"], threshold=0.5, multi_label=True)
+    store_model(parts, facts, {"0.weight": np.eye(2), "0.bias": np.zeros(2)})
     writer.write(tmp_path / "b.mote", parts)
     found = wordmote.load(tmp_path / "b.mote").classify_many(["both", "b", "neither"])
     assert [p.labels for p in found] == [["A", "B"], ["B"], []]

@@ -8,8 +8,9 @@ from importlib.util import find_spec
 import numpy as np
 
 import wordmote
+from wordmote.backends.standalone import store_model
 from wordmote.bundle import writer
-from wordmote.bundle.manifest import ModelFacts
+from wordmote.bundle.manifest import ModelConfig
 from wordmote.bundle.reader import CHECKSUMS, MANIFEST_KEY, PAGE
 
 RUNTIMES = {"onnxruntime": "onnx", "ai_edge_litert": "tflite", "tflite_runtime": "tflite"}
@@ -51,7 +52,7 @@ def parts(kind):
     made = writer.coded_parts(WORDS, codes, random.normal(0, 0.3, (8, 8, DIMENSIONS)), 2)
     if kind in MODELS:
         layers, weights = random_model(kind)
-        made.add_model(ModelFacts(kind, layers, ["a", "b", "c"]), weights)
+        store_model(made, ModelConfig(kind, layers, ["a", "b", "c"]), weights)
     return made
 
 

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from overlap import Sieve
 from variation import Variation
 
+from wordmote.backends.standalone import store_model
 from wordmote.bundle import writer
-from wordmote.bundle.manifest import ModelFacts
+from wordmote.bundle.manifest import ModelConfig
 from wordmote_export.codes import learn_codes
 from wordmote_export.training.network import CodedTable, LearnedTable
 
@@ -87,7 +88,7 @@ def bundle(encoder: student.Encoder, listed: list[str]) -> bytes:
         {"op": "pool", "words": True},
         {"op": "dense"},
     ]
-    facts = ModelFacts("lstm", layers, language="english")
-    parts.add_model(facts, {name: weight.detach().numpy() for name, weight in weights.items()})
+    facts = ModelConfig("lstm", layers, language="english")
+    store_model(parts, facts, {name: weight.detach().numpy() for name, weight in weights.items()})
     parts.declare(provenance={"vectors": "glove.mote", "teacher": teacher.MODEL})
     return writer.serialise(parts)

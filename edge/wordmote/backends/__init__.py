@@ -9,8 +9,9 @@ from ..errors import InputError, MissingExtraError, extra
 from ..models.product import has_blas
 
 if TYPE_CHECKING:
+    from ..arrays import Floats, Indices
     from ..models import Model
-    from ..models.encoder import Floats, Ids, Indices
+    from ..models.layers import Ids
 
 NAMES = ("auto", "numpy", "onnx", "tflite")
 # Importing a runtime takes as long as it saves on about this many tokens. In a small batch, each

@@ -4,9 +4,9 @@ import os
 import threading
 import time
 
+from ..arrays import Floats
+from ..graphs.onnx import OnnxGraph
 from ..models import Model
-from ..models.encoder import Floats
-from .onnx_graph import OnnxGraph
 from .runtime import OUTPUTS, Runtime
 
 # The runtime takes locks of its own, which would stay locked for ever in a process forked just

@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
+from ..arrays import Floats, Indices
+from ..graphs import Graph
 from ..models import Model
-from ..models.encoder import Floats, Ids, Indices, equal_lengths
-from .graph import Graph
+from ..models.layers import Ids, equal_lengths
 
 # A runtime keeps every token's features until it pools them, so its blocks are bounded.
 BLOCK_TOKENS = 2048

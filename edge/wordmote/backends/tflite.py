@@ -2,10 +2,10 @@
 
 import threading
 
+from ..arrays import Floats
+from ..graphs.tflite import TfliteGraph
 from ..models import Model
-from ..models.encoder import Floats
 from .runtime import Runtime
-from .tflite_graph import TfliteGraph
 
 try:
     from ai_edge_litert.interpreter import Interpreter, OpResolverType

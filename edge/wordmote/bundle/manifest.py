@@ -8,16 +8,17 @@ from .. import limits
 
 FORMAT = 3  # a key that an earlier format lacks has a default, under which that format reads right
 TOKENISER = 1
+BLOCK = 128  # words that are deflated together
 MOST_ANCHORS = 16_384
 
 
-class VocabularyFacts(NamedTuple):
+class VocabularyConfig(NamedTuple):
     words: int
     hashed: int = 0  # words from training rows, which are stored only as short hashes
     tokeniser: int = TOKENISER
 
 
-class TableFacts(NamedTuple):
+class TableConfig(NamedTuple):
     dimensions: int
     precision: int
     bound: int  # of any fixed-point value of any word
@@ -25,7 +26,7 @@ class TableFacts(NamedTuple):
     bits: int = 0
 
 
-class ModelFacts(NamedTuple):
+class ModelConfig(NamedTuple):
     kind: str
     layers: list[dict[str, Any]]
     labels: Sequence[str] = ()  # none for a sentence encoder
@@ -55,9 +56,9 @@ class HeadConfig(NamedTuple):
 
 
 class Manifest(NamedTuple):
-    vocabulary: VocabularyFacts
-    vectors: TableFacts
-    model: ModelFacts | None = None
+    vocabulary: VocabularyConfig
+    vectors: TableConfig
+    model: ModelConfig | None = None
     provenance: Any = None
     format: int = FORMAT
     id: str = ""
@@ -116,9 +117,9 @@ def _are_labels(labels: Any) -> bool:
 
 
 _SECTIONS: dict[str, Any] = {
-    "vocabulary": VocabularyFacts,
-    "vectors": TableFacts,
-    "model": ModelFacts,
+    "vocabulary": VocabularyConfig,
+    "vectors": TableConfig,
+    "model": ModelConfig,
     "taught": HeadConfig,
 }
 _CHECKS: dict[str, Callable[[Any], bool]] = {
@@ -196,3 +197,9 @@ def _section(name: str, fields: dict[str, Any]) -> Any:
         if not _CHECKS[key](value):
             raise Unreadable(f"its {name}.{key} can't be {value!r:.40}")
     return _SECTIONS[name](**known)
+
+
+def scale_shape(name: str, shape: tuple[int, ...]) -> tuple[int, ...]:
+    """One scale for each output: an LSTM's matrices have an axis for direction before that."""
+    axes = 2 if name.endswith((".input", ".hidden")) else 1
+    return shape[:axes] + (1,) * (len(shape) - axes)

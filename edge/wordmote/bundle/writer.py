@@ -13,16 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import limits
-from ..backends.graph import in_8_bits
-from ..backends.onnx_graph import OnnxGraph
-from ..backends.standalone import add_model
+from ..arrays import runs, sum_rows
 from ..crt import Basis
 from ..errors import InputError
-from ..models import Model, scale_shape
 from ..output import replacing
-from ..text.vocabulary import BLOCK
-from ..vectors.table import runs, sum_codewords
-from .manifest import FORMAT, Manifest, ModelFacts, TableFacts, VocabularyFacts
+from .manifest import BLOCK, FORMAT, Manifest, TableConfig, VocabularyConfig
 from .reader import CHECKSUMS, DTYPES, LARGEST_HEADER, MANIFEST_KEY, PAGE, Bundle, StrPath
 
 TIERS_AN_OCTAVE = 4
@@ -44,22 +39,6 @@ class Parts:
     def declare(self, **sections: Any) -> None:
         self.manifest = self.manifest._replace(**sections)
 
-    def add_model(self, facts: ModelFacts, weights: dict[str, Floats]) -> None:
-        """`weights` are named as in "0.bias". Matrices are stored once, in 8 bits."""
-        floats = {f"model.{n}": np.ascontiguousarray(w, np.float32) for n, w in weights.items()}
-        model = Model(
-            facts.kind, facts.layers, floats.__getitem__, self.manifest.vectors.dimensions
-        )
-        graph = add_model(OnnxGraph(weights=False), model, facts).finish()
-        self.tensors["model.onnx"] = np.frombuffer(graph, np.uint8)
-        for name, weight in floats.items():
-            if ".bias" in name:
-                self.tensors[name] = weight
-            else:
-                stored, scale = in_8_bits(weight, scale_shape(name, weight.shape))
-                self.tensors |= {name: stored, f"{name}.scale": scale}
-        self.declare(model=facts)
-
 
 def integer_parts(
     words: Sequence[str], table: Floats, precision: int, truncate: bool = False
@@ -70,8 +49,8 @@ def integer_parts(
     basis, dimensions = storage_basis(extremes), table.shape[1]
     blocks = (to_fixed(table[order[run]], precision, truncate) for run in runs(len(order), 256))
     tensors |= _integers(blocks, len(words), basis) | {"centres": np.array(basis.centres, "<i8")}
-    vectors = TableFacts(dimensions, precision, max(int(np.abs(extremes).max()), 1))
-    return Parts(Manifest(VocabularyFacts(len(words)), vectors), tensors)
+    vectors = TableConfig(dimensions, precision, max(int(np.abs(extremes).max()), 1))
+    return Parts(Manifest(VocabularyConfig(len(words)), vectors), tensors)
 
 
 def storage_basis(extremes: NDArray[np.int64]) -> Basis:
@@ -109,8 +88,8 @@ def coded_parts(
     tensors |= _integers(fixed, books * size, storage_basis(np.stack([-bounds, bounds])))
     unpacked = np.unpackbits(codes[..., None], axis=2, count=bits, bitorder="little")
     tensors["codes"] = np.packbits(unpacked.reshape(len(codes), -1), 1, bitorder="little")
-    vectors = TableFacts(dimensions, precision, bound, books, bits)
-    return Parts(Manifest(VocabularyFacts(len(words), len(hashes)), vectors), tensors)
+    vectors = TableConfig(dimensions, precision, bound, books, bits)
+    return Parts(Manifest(VocabularyConfig(len(words), len(hashes)), vectors), tensors)
 
 
 def composed(codes: NDArray[np.uint8], codebooks: NDArray[Any]) -> Iterator[NDArray[Any]]:
@@ -118,7 +97,7 @@ def composed(codes: NDArray[np.uint8], codebooks: NDArray[Any]) -> Iterator[NDAr
     books, size, dimensions = codebooks.shape
     codewords, firsts = codebooks.reshape(-1, dimensions), np.arange(books, dtype=np.intp) * size
     for run in runs(len(codes), books * dimensions // 4 + 1):
-        yield sum_codewords(codewords, codes[run] + firsts)
+        yield sum_rows(codewords, codes[run] + firsts)
 
 
 def to_fixed(values: Floats, precision: int, truncate: bool = False) -> NDArray[np.int64]:

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Floats, sigmoid, softmax
-from ..models.encoder import means
+from ..models.layers import means
 from ..models.product import products
 from .graphs import apply, times
 from .kernel import Head
 
 if TYPE_CHECKING:
-    from ..backends.graph import Graph, Value
     from ..bundle.writer import Tensors
     from ..encoder import Encoder
+    from ..graphs import Graph, Value
     from ..text.tokens import Tokens
 
 # A correction leaves this share of the base's probability, so that its order of labels survives.

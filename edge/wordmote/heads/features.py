@@ -15,7 +15,7 @@ from .graphs import at_length
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from ..backends.graph import Graph, Value
+    from ..graphs import Graph, Value
 
 
 class Embedded(NamedTuple):

@@ -18,7 +18,7 @@ from .graphs import apply, at_length
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from ..backends.graph import Graph, Value
+    from ..graphs import Graph, Value
 
 SKETCH = 128  # numbers of a point that stand for its spelling
 _LINK = re.compile(r"(?i)(?:https?://|www\.|\b[\w.-]{1,64}\.[a-z]{2,6}/)\S+")

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats
 
 if TYPE_CHECKING:
-    from ..backends.graph import Graph, Value
+    from ..graphs import Graph, Value
 
 
 def apply(graph: Graph, op: str, *inputs: Value | Floats | float) -> Value:

@@ -28,8 +28,8 @@ from .graphs import apply, times
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from ..backends.graph import Graph, Value
     from ..bundle.writer import Tensors
+    from ..graphs import Graph, Value
     from ..text.tokens import Tokens
 
 TEXTS_AT_ONCE = 256

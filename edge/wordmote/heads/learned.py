@@ -13,7 +13,7 @@ from .graphs import apply
 from .kernel import Head
 
 if TYPE_CHECKING:
-    from ..backends.graph import Graph, Value
+    from ..graphs import Graph, Value
     from ..text.tokens import Tokens
 
 KNEE = 0.1

@@ -5,8 +5,8 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Floats
 from ..bundle.reader import Bundle
-from ..models.encoder import Floats
 
 LARGEST = 32_000
 

@@ -10,16 +10,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import limits
+from ..bundle.manifest import scale_shape
 from ..bundle.reader import Bundle
-from .encoder import WORKING_SIZE, Encoder, Layer
+from .layers import WORKING_SIZE, Layer, Pooler
 from .product import products
 
 if TYPE_CHECKING:
-    from ..backends.graph import Graph, Value
-    from .encoder import Floats, Ids, Indices
+    from ..arrays import Floats, Indices
+    from ..graphs import Graph, Value
+    from .layers import Ids
 
 # Each kind's module and class. A bundle imports only its own.
-ENCODERS = {"sum": "encoder.Mean", "cnn": "convolutions.Convolutions", "lstm": "lstm.Lstm"}
+ENCODERS = {"sum": "layers.Mean", "cnn": "convolutions.Convolutions", "lstm": "lstm.Lstm"}
 MOST_DENSE_LAYERS = 8
 # How far the layers together may magnify their input: no value that a bundle can hold then
 # overflows float32, so outputs are always numbers.
@@ -63,7 +65,7 @@ class Model:
         self, kind: str, layers: list[dict[str, Any]], weight: Callable[[str], Floats], inputs: int
     ) -> None:
         module, name = ENCODERS[kind].split(".")
-        encoder: type[Encoder] = getattr(import_module(f".{module}", __name__), name)
+        encoder: type[Pooler] = getattr(import_module(f".{module}", __name__), name)
         first, ops = len(encoder.ops), [layer["op"] for layer in layers]
         if not 0 < len(ops) - first <= MOST_DENSE_LAYERS or ops != [
             *encoder.ops,
@@ -120,24 +122,18 @@ def read_model(bundle: Bundle, none: bool = True) -> Model:
             raise ValueError(f"{name} holds impossible numbers")
         return np.multiply(stored, scale, dtype=np.float32)
 
-    if not (facts := bundle.manifest.model):
+    if not (config := bundle.manifest.model):
         raise bundle.damaged("it has no model")
     try:
         if bundle.parts().get("model", 0) > limits.MODEL_BYTES:
             raise ValueError(f"its model is over the limit of {limits.MODEL_BYTES:,} bytes")
-        model = Model(facts.kind, facts.layers, weight, bundle.manifest.vectors.dimensions)
-        if facts.labels and not bundle.manifest.taught and model.outputs != len(facts.labels):
+        model = Model(config.kind, config.layers, weight, bundle.manifest.vectors.dimensions)
+        if config.labels and not bundle.manifest.taught and model.outputs != len(config.labels):
             raise ValueError("its layers do not fit its labels")
     except (KeyError, TypeError) as error:
         raise bundle.damaged("its list of layers is malformed") from error
     except ValueError as error:
         raise bundle.damaged(str(error)) from error
-    if none and facts.least_logit is not None:
-        model.outputs = model.dense[-1].add_output(facts.least_logit)
+    if none and config.least_logit is not None:
+        model.outputs = model.dense[-1].add_output(config.least_logit)
     return model
-
-
-def scale_shape(name: str, shape: tuple[int, ...]) -> tuple[int, ...]:
-    """One scale for each output: an LSTM's matrices have an axis for direction before that."""
-    axes = 2 if name.endswith((".input", ".hidden")) else 1
-    return shape[:axes] + (1,) * (len(shape) - axes)

@@ -6,18 +6,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .encoder import WORKING_SIZE, Encoder, Floats, Ids, Indices, equal_lengths
+from ..arrays import Floats, Indices
+from .layers import WORKING_SIZE, Ids, Pooler, equal_lengths
 from .product import products
 
 if TYPE_CHECKING:
-    from ..backends.graph import Graph, Value
-    from ..backends.onnx_graph import OnnxGraph
-    from ..backends.tflite_graph import TfliteGraph
+    from ..graphs import Graph, Value
+    from ..graphs.onnx import OnnxGraph
+    from ..graphs.tflite import TfliteGraph
 
 WIDEST_KERNEL = 31
 
 
-class Convolutions(Encoder):
+class Convolutions(Pooler):
     kind, ops = "cnn", ("conv", "pool")
 
     def read(self, spec: dict[str, Any]) -> None:

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..arrays import Floats, Indices, RowCache
-from .encoder import WORKING_SIZE, Encoder, Ids, means
+from .layers import WORKING_SIZE, Ids, Pooler, means
 from .product import aligned, products
 
 if TYPE_CHECKING:
-    from ..backends.graph import Value
-    from ..backends.onnx_graph import OnnxGraph
-    from ..backends.tflite_graph import TfliteGraph
+    from ..graphs import Value
+    from ..graphs.onnx import OnnxGraph
+    from ..graphs.tflite import TfliteGraph
 
 WIDE = 128  # units; from here on, what the cache of words saves is more than a runtime would
 CACHED_NUMBERS = 1 << 22  # of words' shares of the gates
@@ -25,7 +25,7 @@ _DIRECTIONS, _ONWARD = np.array([[0], [1]], np.intp), np.array([[1], [-1]], np.i
 _PARTS = np.arange(8, dtype=np.intp).reshape(4, 2, 1)  # of a word's gates and directions
 
 
-class Lstm(Encoder):
+class Lstm(Pooler):
     kind, ops = "lstm", ("lstm", "pool")
     _cache: RowCache | None = None
 

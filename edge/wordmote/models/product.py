@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .encoder import Floats
+from ..arrays import Floats
 
 Product = Callable[..., Floats]
 

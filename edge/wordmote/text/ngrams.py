@@ -5,7 +5,7 @@ import unicodedata
 
 import numpy as np
 
-from ..models.encoder import Floats
+from ..arrays import Floats
 
 RUNS = (3, 4, 5)  # bytes of UTF-8: a few Latin letters, two Cyrillic ones or a Chinese character
 _STIR, _SPREAD = np.uint32(0x9E3779B1), np.uint32(0x85EBCA6B)

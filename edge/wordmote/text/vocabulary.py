@@ -9,9 +9,8 @@ import numpy as np
 
 from .. import limits
 from ..arrays import Cache
+from ..bundle.manifest import BLOCK
 from ..bundle.reader import Bundle
-
-BLOCK = 128
 
 
 def short_hash(word: str) -> int:

@@ -11,8 +11,8 @@ from ..text.tokens import Tokens
 from .table import Table
 
 if TYPE_CHECKING:
+    from ..arrays import Floats, Indices
     from ..crt import Values
-    from ..models.encoder import Floats, Indices
     from ..text.tokens import Rows
 
 

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import runs, sum_rows
 from ..errors import InputError
-from .table import Table, runs, sum_codewords
+from .table import Table
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
@@ -76,7 +77,7 @@ class Neighbours:
         numbers = self._table.codes(rows) + self._table.firsts
         cosines = np.empty(len(rows), np.float64)
         for run in runs(len(rows), self._table.books * self._table.dimensions):
-            values = sum_codewords(self._small_codewords, numbers[run])
+            values = sum_rows(self._small_codewords, numbers[run])
             cosines[run] = _cosines(values.astype(np.float64), query)
         return cosines
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from math import lcm
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import RowCache
+from ..arrays import NUMBERS_AT_ONCE, RowCache, runs, sum_rows
 from ..bundle.reader import Bundle
 from ..crt import RADIX, Basis
 
@@ -17,20 +17,6 @@ if TYPE_CHECKING:
     from ..crt import Limbs, Values
 
     Rows = NDArray[np.intp]
-
-NUMBERS_AT_ONCE = 1 << 16  # so that working arrays stay in the processor's cache
-
-
-def sum_codewords(codewords: NDArray[Any] | RowCache, numbers: NDArray[Any]) -> NDArray[Any]:
-    """For each row of `numbers` [words, books], the sum of those rows of `codewords`."""
-    picked = codewords.take(numbers.T, 0)
-    return np.add.reduce(picked, 0, picked.dtype)
-
-
-def runs(count: int, size: int) -> list[slice]:
-    """Short runs of `count` items that each need `size` numbers of working memory."""
-    step = max(NUMBERS_AT_ONCE // size, 16)
-    return [slice(start, start + step) for start in range(0, count, step)]
 
 
 class Table:
@@ -68,9 +54,9 @@ class Table:
             return self._integers(rows)
         numbers, size = self.codes(rows) + self.firsts, self.books * self.basis.width // 2
         if len(rows) * size <= NUMBERS_AT_ONCE:
-            return sum_codewords(self._codewords, numbers)
+            return sum_rows(self._codewords, numbers)
         parts = (numbers[run] for run in runs(len(rows), size))
-        return np.concatenate([sum_codewords(self._codewords, part) for part in parts])
+        return np.concatenate([sum_rows(self._codewords, part) for part in parts])
 
     def values(self, rows: Rows) -> Values:
         """The rows' exact fixed-point values."""

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import limits
-from ..arrays import Cache
+from ..arrays import Cache, runs
 from ..bundle.reader import Bundle, StrPath, shipped
 from ..crt import joined
 from ..errors import InputError
@@ -18,7 +18,7 @@ from ..text import rules
 from ..text.tokens import Tokeniser
 from ..text.vocabulary import Vocabulary
 from .fixed import ROOM, Space, Vector, shared_space
-from .table import Table, runs
+from .table import Table
 
 if TYPE_CHECKING:
     from .nearest import Neighbours

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordmote import InputError
+from wordmote.backends.standalone import store_model
 from wordmote.bundle import writer
-from wordmote.bundle.manifest import ModelFacts
+from wordmote.bundle.manifest import ModelConfig
 
 from .network import Model
 from .words import UNKNOWN, Words
@@ -44,8 +45,8 @@ def classifier_parts(
     parts = writer.coded_parts(words, codes, codebooks, declared.precision, room, hashes)
     layers, weights = model.description(declared.temperature)
     answers = declared.labels, declared.out_of_scope, declared.threshold, declared.multi_label
-    facts = ModelFacts(model.kind, layers, *answers, declared.language, declared.least_logit, True)
-    parts.add_model(facts, weights)
+    facts = ModelConfig(model.kind, layers, *answers, declared.language, declared.least_logit, True)
+    store_model(parts, facts, weights)
     parts.declare(provenance=declared.provenance)
     return parts
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..models import scale_shape
-from ..models.encoder import Floats
+from ..arrays import Floats
+from ..bundle.manifest import scale_shape
 
 Value = Any  # a tensor, as its graph names it
 Shape = Sequence[int | str]  # a size that can change has a name

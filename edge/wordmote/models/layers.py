@@ -7,12 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..arrays import Floats as Floats
-from ..arrays import Indices as Indices
-from ..arrays import RowCache
+from ..arrays import Floats, Indices, RowCache
 
 if TYPE_CHECKING:
-    from ..backends.graph import Graph, Value
+    from ..graphs import Graph, Value
 
 Ids = np.ndarray[Any, np.dtype[np.int32]] | None  # the rows' numbers in a table, if that is known
 FEATURES = 16384  # of any layer's output
@@ -54,7 +52,7 @@ class Layer:
         return max(self.outputs, self.reach)
 
 
-class Encoder(Layer):
+class Pooler(Layer):
     """Turns a text's rows into one row of features."""
 
     kind: str
@@ -78,7 +76,7 @@ class Encoder(Layer):
         return getattr(self, graph.runtime)(graph, rows)
 
 
-class Mean(Encoder):
+class Mean(Pooler):
     kind, ops, reads_order = "sum", (), False
 
     def run(self, rows: Floats, lengths: Indices, ids: Ids = None) -> Floats:

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..models.encoder import Floats
-from .graph import Graph, Shape
+from ..arrays import Floats
+from . import Graph, Shape
 
 IR_VERSION, OPSET = 8, 13
 _TYPES = {"float32": 1, "uint8": 2, "int8": 3, "int16": 5, "int32": 6, "int64": 7}

@@ -8,7 +8,7 @@ import numpy as np
 import tflite
 from numpy.typing import NDArray
 
-from .graph import Graph, Shape
+from . import Graph, Shape
 
 _OPS = {"max": "MAXIMUM", "sigmoid": "LOGISTIC"}
 _REDUCERS = {"max": "REDUCE_MAX", "mean": "MEAN", "sum": "SUM"}
