@@ -9,7 +9,7 @@ from kivy.core.window import Window
 from kivy.utils import platform
 
 from wordmote_app.host import Chosen, Document, LocalFile
-from wordmote_app.screens.picker import PickerPage
+from wordmote_app.screens.file_picker import FilePickerPage
 from wordmote_app.state.navigator import Navigator
 
 
@@ -55,4 +55,4 @@ class Desktop:
             self._navigator.back()
             chosen(LocalFile(path))
 
-        self._navigator.open(PickerPage(self._browsed, suffixes, new_name, inputs, picked))
+        self._navigator.open(FilePickerPage(self._browsed, suffixes, new_name, inputs, picked))

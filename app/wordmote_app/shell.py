@@ -13,7 +13,7 @@ from kivy.uix.widget import Widget
 from kivy.utils import platform
 
 from wordmote_app.context import Context
-from wordmote_app.screens.shelf import ShelfPage
+from wordmote_app.screens.bundle_picker import BundlePickerPage
 from wordmote_app.state.navigator import TABS
 from wordmote_app.state.typing import typing
 from wordmote_app.theme import theme
@@ -67,7 +67,7 @@ class Shell(BoxLayout):
             source.unbind(**handlers)
 
     def choose(self) -> None:
-        self.navigator.open(ShelfPage(self.context, self._page.role))
+        self.navigator.open(BundlePickerPage(self.context, self._page.role))
 
     def measure(self, *_: Any) -> None:
         self.padding = self.context.host.insets()
@@ -109,7 +109,7 @@ class Shell(BoxLayout):
 
     def _refresh(self, *_: Any) -> None:
         library, role = self.context.library, self._page and self._page.role
-        self.in_use = library.lessons_of(library.in_use[role]).name if role else ""
+        self.in_use = library.training_set_of(library.in_use[role]).name if role else ""
         self.can_undo = bool(self._page and self._page.teaches and self.context.teacher.can_undo)
 
     def _refused(self, _: Any, message: str) -> None:

@@ -91,7 +91,7 @@ import pathlib
 @scripted.instead_of_the_event_loop
 def scenario(user):
     user.type("a wonderful film {SECRET}")
-    print(user.answer.headline, user.library.judge.classifier.backend)
+    print(user.answer.headline, user.library.predictor.classifier.backend)
     user.classify("a lesson")
     user.tap("negative")
     user.go("words")

@@ -99,7 +99,7 @@ def test_every_character_can_be_drawn(user):
 
 
 def test_a_slow_old_answer_never_replaces_a_newer_one(user):
-    classifier, release, threads = user.library.judge.classifier, threading.Event(), set()
+    classifier, release, threads = user.library.predictor.classifier, threading.Event(), set()
     classify, headlines = classifier.classify, []
 
     def slowed(text):

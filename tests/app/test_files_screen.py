@@ -147,9 +147,9 @@ def test_stop_keeps_the_rows_that_are_done_and_a_long_list_scrolls(launch, topic
     from kivy.core.window import Window
 
     user = launch((800, 480), bundle=str(topics))
-    words = list(user.library.judge.classifier.vectors)[3:23]
+    words = list(user.library.predictor.classifier.vectors)[3:23]
     (tmp_path / "long.txt").write_text("".join(f"{word}\n" for word in words) * 5000)
-    classifier, release, runs = user.library.judge.classifier, threading.Event(), []
+    classifier, release, runs = user.library.predictor.classifier, threading.Event(), []
     answer = classifier.answer
 
     def held_after_the_first_run(texts):
@@ -173,7 +173,7 @@ def test_stop_keeps_the_rows_that_are_done_and_a_long_list_scrolls(launch, topic
     rows = user.ids.rows
     x, y = user.locate(rows)
     user.drag((x, y - 100), (x, y + 100))
-    assert rows.offset >= 190 and not user.library.judge.lessons.examples
+    assert rows.offset >= 190 and not user.library.predictor.training_set.examples
     user.drag((x + rows.width / 2 - 10, y), (x + rows.width / 2 - 10, 1))
     assert user.rows()[-1].item.note.startswith("Row 100,000")
     user.tap(user.ids.label)

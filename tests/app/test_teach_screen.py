@@ -15,7 +15,7 @@ def taught(launch, mail_file):
 
 
 def examples(user):
-    return dict(user.library.judge.lessons.examples)
+    return dict(user.library.predictor.training_set.examples)
 
 
 def test_a_classifier_is_made_tried_and_saved_by_keys_alone(launch, mail, tmp_path, capsys):
@@ -56,7 +56,7 @@ def test_a_spreadsheet_is_learned_and_a_wrong_row_is_put_right(taught, tmp_path)
 
 
 def test_every_edit_can_be_undone(taught, launch):
-    before = taught.library.judge.lessons
+    before = taught.library.predictor.training_set
     taught.tap("login")
     taught.tap("reset my password")
     taught.fill(taught.ids.text, "reset my PIN")
@@ -67,17 +67,19 @@ def test_every_edit_can_be_undone(taught, launch):
     taught.tap("Rename")
     taught.fill(taught.ids.name, "account")
     taught.tap("OK")
-    assert taught.library.judge.classifier.labels == ["account", "billing", "delivery"]
+    assert taught.library.predictor.classifier.labels == ["account", "billing", "delivery"]
     taught.tap("billing")
     taught.tap("Delete")
-    assert taught.library.judge.classifier.labels == ["account", "delivery"]
+    assert taught.library.predictor.classifier.labels == ["account", "delivery"]
     taught.tap("Delete this classifier")
     taught.tap(taught.rows()[1])
     assert taught.shell.in_use == "Sentiment"
     assert not list(taught.library.store.folder.iterdir())
     for _ in range(5):
         taught.tap(taught.shell.ids.undo)
-    assert taught.library.judge.lessons == launch().library.judge.lessons == before
+    assert (
+        taught.library.predictor.training_set == launch().library.predictor.training_set == before
+    )
 
 
 def test_examples_are_exported_but_not_over_their_source(taught, mail_file):

@@ -100,7 +100,7 @@ def test_escape_leaves_the_picker_then_the_tab(user):
 
 
 def test_a_pi_is_worked_by_touch_alone(launch, tmp_path, monkeypatch):
-    from wordmote_app.screens import picker
+    from wordmote_app.screens import file_picker
     from wordmote_app.widgets.keyboard import Key, Keyboard
 
     def key(name):
@@ -131,7 +131,7 @@ def test_a_pi_is_worked_by_touch_alone(launch, tmp_path, monkeypatch):
 
     (stick := tmp_path / "media" / "STICK").mkdir(parents=True)
     (stick / "notes.txt").write_text("wonderful\n")
-    monkeypatch.setattr(picker, "drives", lambda: [stick])
+    monkeypatch.setattr(file_picker, "drives", lambda: [stick])
     user.go("files")
     user.tap("Choose a file")
     user.tap("USB: STICK")

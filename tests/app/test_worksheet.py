@@ -12,8 +12,8 @@ from wordmote.tables import Question, Reading
 from wordmote.tables.labelled import read_examples
 from wordmote.tables.spreadsheet import write_rows
 from wordmote_app.state import folders, sheet
-from wordmote_app.state.judge import Judge
-from wordmote_app.state.lessons import Example, Lessons
+from wordmote_app.state.predictor import Predictor
+from wordmote_app.state.training_set import Example, TrainingSet
 from wordmote_app.state.worksheet import RUN, Filter, Worksheet
 
 REVIEWS = """id,text,label
@@ -26,8 +26,8 @@ REVIEWS = """id,text,label
 
 
 @pytest.fixture(scope="module")
-def judge():
-    return Judge(Lessons("Sentiment", "sentiment"), start := wordmote.load(), start)
+def predictor():
+    return Predictor(TrainingSet("Sentiment", "sentiment"), start := wordmote.load(), start)
 
 
 @pytest.fixture
@@ -41,57 +41,61 @@ def opened(tmp_path):
 
 
 @pytest.fixture
-def reviews(opened, judge):
+def reviews(opened, predictor):
     worksheet = opened(REVIEWS)
-    list(worksheet.catch_up(judge.classifier))
+    list(worksheet.catch_up(predictor.classifier))
     return worksheet
 
 
-def selected(worksheet, judge, **wanted):
-    *_, (rows, share) = worksheet.select(Filter(**wanted), judge)
+def selected(worksheet, predictor, **wanted):
+    *_, (rows, share) = worksheet.select(Filter(**wanted), predictor)
     assert share == 1
     return list(rows)
 
 
-def written(worksheet, judge):
-    worksheet.write(file := io.BytesIO(), "csv", judge)
+def written(worksheet, predictor):
+    worksheet.write(file := io.BytesIO(), "csv", predictor)
     return list(csv.reader(io.StringIO(file.getvalue().decode("utf-8-sig"))))
 
 
-def teaching(judge, text, *labels):
-    return Judge(judge.lessons.teaching(Example(text, labels)), judge.classifier, judge.start)
+def teaching(predictor, text, *labels):
+    return Predictor(
+        predictor.training_set.teaching(Example(text, labels)),
+        predictor.classifier,
+        predictor.start,
+    )
 
 
-def test_rows_are_counted_filtered_and_put_least_sure_first(reviews, judge):
-    assert reviews.summary(judge).counts == {"positive": 1, "negative": 2, None: 2}
-    assert selected(reviews, judge, label="negative") == [1, 3]
-    assert selected(reviews, judge, unlabelled=True) == [2, 4]
-    *readable, _, _ = selected(reviews, judge, least_sure=True)
-    assert readable == sorted([0, 1, 3], key=lambda row: reviews.answer(row, judge).confidence)
+def test_rows_are_counted_filtered_and_put_least_sure_first(reviews, predictor):
+    assert reviews.summary(predictor).counts == {"positive": 1, "negative": 2, None: 2}
+    assert selected(reviews, predictor, label="negative") == [1, 3]
+    assert selected(reviews, predictor, unlabelled=True) == [2, 4]
+    *readable, _, _ = selected(reviews, predictor, least_sure=True)
+    assert readable == sorted([0, 1, 3], key=lambda row: reviews.answer(row, predictor).confidence)
 
 
-def test_the_score_leaves_out_rows_that_were_taught_or_cannot_be_read(reviews, judge):
-    summary = reviews.summary(judge)
+def test_the_score_leaves_out_rows_that_were_taught_or_cannot_be_read(reviews, predictor):
+    summary = reviews.summary(predictor)
     assert (summary.scored, summary.mistakes) == (3, 1)
-    assert selected(reviews, judge, mistakes=True) == [1]
-    summary = reviews.summary(teaching(judge, "an awful film", "positive"))
+    assert selected(reviews, predictor, mistakes=True) == [1]
+    summary = reviews.summary(teaching(predictor, "an awful film", "positive"))
     assert (summary.scored, summary.mistakes, summary.taught) == (2, 0, 1)
 
 
-def test_a_column_of_other_labels_gives_no_score(opened, judge):
+def test_a_column_of_other_labels_gives_no_score(opened, predictor):
     worksheet = opened("text,label\na wonderful film,films\ncold soup,food\n")
-    list(worksheet.catch_up(judge.classifier))
-    assert worksheet.summary(judge).scored == 0
+    list(worksheet.catch_up(predictor.classifier))
+    assert worksheet.summary(predictor).scored == 0
 
 
-def test_a_search_finds_the_meaning_and_puts_the_very_words_first(reviews, judge):
-    assert selected(reviews, judge, query="tasteless meal at the restaurant")[0] == 3
-    assert selected(reviews, judge, query="AWFUL")[0] == 1
-    assert 0 not in selected(reviews, judge, query="film", label="negative")
+def test_a_search_finds_the_meaning_and_puts_the_very_words_first(reviews, predictor):
+    assert selected(reviews, predictor, query="tasteless meal at the restaurant")[0] == 3
+    assert selected(reviews, predictor, query="AWFUL")[0] == 1
+    assert 0 not in selected(reviews, predictor, query="film", label="negative")
 
 
-def test_every_row_is_written_in_order_with_its_answer_or_the_reason(reviews, judge):
-    header, *rows = written(reviews, teaching(judge, "an awful film", "neutral"))
+def test_every_row_is_written_in_order_with_its_answer_or_the_reason(reviews, predictor):
+    header, *rows = written(reviews, teaching(predictor, "an awful film", "neutral"))
     assert header == ["id", "text", "label", "prediction", "confidence", "reason"]
     assert [(row[0], row[3], row[5]) for row in rows] == [
         ("1", "positive", ""),
@@ -103,12 +107,12 @@ def test_every_row_is_written_in_order_with_its_answer_or_the_reason(reviews, ju
     assert reviews.sheet.notes[0].startswith("Row 6 has more cells")
 
 
-def test_unanswered_rows_keep_their_place_and_come_before_old_answers(opened, judge):
+def test_unanswered_rows_keep_their_place_and_come_before_old_answers(opened, predictor):
     worksheet = opened("text\n" + "wonderful\n" * (RUN + 1))
-    next(worksheet.catch_up(judge.classifier))
-    assert [row[-1] for row in written(worksheet, judge)][-2:] == ["", "not classified"]
+    next(worksheet.catch_up(predictor.classifier))
+    assert [row[-1] for row in written(worksheet, predictor)][-2:] == ["", "not classified"]
     next(worksheet.catch_up(newer := wordmote.load()))
-    assert (worksheet.summary(judge).answered, worksheet.progress(newer)) == (RUN + 1, 0.5)
+    assert (worksheet.summary(predictor).answered, worksheet.progress(newer)) == (RUN + 1, 0.5)
 
 
 def test_a_file_past_the_limit_is_refused(opened, monkeypatch):
@@ -120,8 +124,8 @@ def test_a_file_past_the_limit_is_refused(opened, monkeypatch):
 @pytest.mark.parametrize("several", [(), ("billing", "late, or lost")])
 def test_exported_examples_are_read_back(tmp_path, several):
     examples = [("a, b", ("billing",)), ('"c"\nd', ("login",)), ("é", ()), ("f", several)]
-    lessons = Lessons("x").adding(examples)
-    write_rows(file := io.BytesIO(), sheet.example_rows(lessons))
+    training_set = TrainingSet("x").adding(examples)
+    write_rows(file := io.BytesIO(), sheet.example_rows(training_set))
     (path := tmp_path / "x.csv").write_bytes(file.getvalue())
     assert sheet.read_examples(path, Reading(), ())[0] == examples
 
@@ -135,27 +139,27 @@ def test_a_column_of_ids_as_labels_is_asked_about(tmp_path):
     assert sheet.read_examples(path, reading, ("A",))[0][0].labels == ("A",)
 
 
-def test_a_saved_workbook_keeps_types_and_has_its_confidence_as_a_number(tmp_path, judge):
+def test_a_saved_workbook_keeps_types_and_has_its_confidence_as_a_number(tmp_path, predictor):
     book = openpyxl.Workbook()
     book.active.append(["zip", "text"])
     book.active.append([501, "a wonderful film"])
     book.active["A2"].number_format = "00000"
     book.save(tmp_path / "in.xlsx")
     *_, (found, _) = sheet.read_sheet(tmp_path / "in.xlsx", Reading())
-    list((worksheet := Worksheet(found)).catch_up(judge.classifier))
-    worksheet.write(file := io.BytesIO(), "xlsx", judge)
+    list((worksheet := Worksheet(found)).catch_up(predictor.classifier))
+    worksheet.write(file := io.BytesIO(), "xlsx", predictor)
     code, _, _, confidence, _ = openpyxl.load_workbook(file).active[2]
     assert (code.value, code.number_format) == (501, "00000") and 0.5 < confidence.value <= 1
 
 
-def test_rows_taught_as_none_of_these_are_out_of_scope_for_the_command(opened, judge, tmp_path):
+def test_rows_taught_as_none_of_these_are_out_of_scope_for_the_command(opened, predictor, tmp_path):
     worksheet = opened("text\na wonderful film\nan awful film\nwhat time is it\n")
-    list(worksheet.catch_up(judge.classifier))
+    list(worksheet.catch_up(predictor.classifier))
     with open(tmp_path / "results.csv", "wb") as file:
-        worksheet.write(file, "csv", teaching(judge, "what time is it"))
-    lessons = Lessons("x").adding([("a", ("positive",)), ("b", ("negative",)), ("c", ())])
+        worksheet.write(file, "csv", teaching(predictor, "what time is it"))
+    training_set = TrainingSet("x").adding([("a", ("positive",)), ("b", ("negative",)), ("c", ())])
     with open(tmp_path / "examples.csv", "wb") as file:
-        write_rows(file, sheet.example_rows(lessons))
+        write_rows(file, sheet.example_rows(training_set))
     for name in "results.csv", "examples.csv":
         found = label_set(read_examples(tmp_path / name))
         assert found == (["negative", "positive"], "none of these")
@@ -168,9 +172,9 @@ def test_rows_taught_as_none_of_these_are_out_of_scope_for_the_command(opened, j
         "text,Labels,Labels\na wonderful film,,positive\nan awful film,positive,\nmeh,#N/A,\n",
     ],
 )
-def test_answers_are_scored_against_several_columns(opened, judge, content):
-    list((worksheet := opened(content)).catch_up(judge.classifier))
-    summary = worksheet.summary(judge)
+def test_answers_are_scored_against_several_columns(opened, predictor, content):
+    list((worksheet := opened(content)).catch_up(predictor.classifier))
+    summary = worksheet.summary(predictor)
     assert (summary.scored, summary.mistakes, worksheet.sheet.faults) == (2, 1, {})
 
 

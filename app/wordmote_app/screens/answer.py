@@ -7,7 +7,7 @@ from kivy.properties import BooleanProperty, StringProperty
 
 from wordmote_app.context import Context
 from wordmote_app.screens.asking import LabelChoicePage
-from wordmote_app.state.judge import SHOWN_LABELS, Answer, Judge, Mark, offered, opening
+from wordmote_app.state.predictor import SHOWN_LABELS, Answer, Mark, Predictor, offered, opening
 from wordmote_app.state.worker import Worker
 from wordmote_app.theme import tone_of
 from wordmote_app.widgets.parts import Bar, Column, load_layout
@@ -16,7 +16,7 @@ from wordmote_app.wording import NO_ANSWER, brief, percent
 
 
 def correct(context: Context, text: str, answer: Answer, label: str | None) -> None:
-    context.teacher.teach(text, context.library.judge.after_tap(answer.labels, label))
+    context.teacher.teach(text, context.library.predictor.after_tap(answer.labels, label))
 
 
 def correct_from_list(context: Context, text: str, answer: Answer) -> None:
@@ -24,9 +24,9 @@ def correct_from_list(context: Context, text: str, answer: Answer) -> None:
     context.navigator.open(LabelChoicePage(context, answer.likely, chosen))
 
 
-def bars(answer: Answer, scores: dict[str, float], judge: Judge) -> list[Bar]:
+def bars(answer: Answer, scores: dict[str, float], predictor: Predictor) -> list[Bar]:
     found, most = [], max(SHOWN_LABELS, min(len(answer.labels) + 1, 8))
-    for label in offered(answer, judge.labels, most):
+    for label in offered(answer, predictor.labels, most):
         chosen = label in answer.labels
         share = float(chosen) if answer.taught else scores.get(label, 0.0)
         figure = percent(share) if scores and not answer.taught else ""
@@ -50,16 +50,18 @@ class AnswerView(Column):
         self._clear()
 
     def show(self, text: str) -> None:
-        judge = self._context.library.judge
-        if judge.classifier is None or not text.strip():
+        predictor = self._context.library.predictor
+        if predictor.classifier is None or not text.strip():
             self._clear()
             return
-        self._answerer.submit(partial(judge.answer, text), partial(self._show_answer, judge, text))
+        self._answerer.submit(
+            partial(predictor.answer, text), partial(self._show_answer, predictor, text)
+        )
         excerpt = opening(text)
         self.excerpted = excerpt != text
-        if self._explained != (judge.classifier, excerpt):
-            self._explained = judge.classifier, excerpt
-            self._explainer.submit(partial(judge.marks, excerpt), self._show_marks)
+        if self._explained != (predictor.classifier, excerpt):
+            self._explained = predictor.classifier, excerpt
+            self._explainer.submit(partial(predictor.marks, excerpt), self._show_marks)
 
     def correct(self, label: str) -> None:
         if self.answer:
@@ -91,14 +93,16 @@ class AnswerView(Column):
         self._clear()
         self.headline, self.sentence = NO_ANSWER, message
 
-    def _show_answer(self, judge: Judge, text: str, found: tuple[Answer, dict[str, float]]) -> None:
+    def _show_answer(
+        self, predictor: Predictor, text: str, found: tuple[Answer, dict[str, float]]
+    ) -> None:
         answer, scores = found
         self.answer, self._text, self.headline = answer, text, answer.name
         self.tone = tone_of(answer.labels[0] if answer.labels else None)
         self.sentence = answer.sentence
         sure = f"{percent(answer.confidence)} sure" if answer.labels else ""
         self.figure = "as you taught" if answer.taught else sure
-        self.ids.bars.show(bars(answer, scores, judge))
+        self.ids.bars.show(bars(answer, scores, predictor))
 
     def _show_marks(self, found: tuple[str, list[Mark]]) -> None:
         label, marks = found

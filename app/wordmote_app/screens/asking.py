@@ -8,8 +8,8 @@ from kivy.properties import BooleanProperty, StringProperty
 from wordmote.tables import Choice, Question, Reading
 from wordmote_app.context import Context
 from wordmote_app.screens.page import Page
-from wordmote_app.state.lessons import spelling
 from wordmote_app.state.navigator import Navigator
+from wordmote_app.state.training_set import spelling
 from wordmote_app.widgets.parts import load_layout
 from wordmote_app.widgets.rows import Item
 from wordmote_app.wording import NO_LABEL, brief, plain_message, quoted
@@ -79,7 +79,7 @@ class LabelChoicePage(ChoicePage):
     def __init__(
         self, context: Context, likely: Sequence[str], chosen: Callable[[str | None], None]
     ) -> None:
-        known = context.library.judge.labels
+        known = context.library.predictor.labels
         self._labels = list(dict.fromkeys([*(x for x in likely if x in known), *known]))
         choices: list[tuple[Item, str | None]] = [(Item(label), label) for label in self._labels]
         choices.insert(min(len(choices), 3), (Item(NO_LABEL, "It fits no label"), None))

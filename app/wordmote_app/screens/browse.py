@@ -11,7 +11,7 @@ from wordmote_app.screens.answer import correct, correct_from_list
 from wordmote_app.screens.asking import ChoicePage
 from wordmote_app.screens.page import Page
 from wordmote_app.state.job import Job
-from wordmote_app.state.judge import SHOWN_LABELS, Answer, offered
+from wordmote_app.state.predictor import SHOWN_LABELS, Answer, offered
 from wordmote_app.state.worksheet import Filter
 from wordmote_app.theme import tone_of
 from wordmote_app.widgets.parts import load_layout
@@ -79,7 +79,7 @@ class BrowsePage(Page):
         """None asks for the whole list of labels."""
         row = self._rows[place]
         text = self._worksheet.sheet.texts[row]
-        if answer := self._worksheet.answer(row, self.context.library.judge):
+        if answer := self._worksheet.answer(row, self.context.library.predictor):
             if label is None:
                 correct_from_list(self.context, text, answer)
             else:
@@ -87,7 +87,10 @@ class BrowsePage(Page):
 
     def _item(self, place: int) -> Item:
         row, worksheet = self._rows[place], self._worksheet
-        text, answer = worksheet.sheet.texts[row], worksheet.answer(row, self.context.library.judge)
+        text, answer = (
+            worksheet.sheet.texts[row],
+            worksheet.answer(row, self.context.library.predictor),
+        )
         facts = [f"Row {number:,}"] if (number := worksheet.sheet.numbers[row]) else []
         if self.scored and (truth := worksheet.truth(row)):
             facts.append(f"file: {truth}")
@@ -101,7 +104,7 @@ class BrowsePage(Page):
         return Item(text or "(empty)", " · ".join(facts), options=options)
 
     def _options(self, answer: Answer) -> tuple[Option, ...]:
-        labels = self.context.library.judge.labels
+        labels = self.context.library.predictor.labels
         shown = offered(answer, labels, SHOWN_LABELS - 1)
         options = [Option(x, x, x in answer.labels, tone_of(x)) for x in shown]
         return (*options, Option("…")) if len(shown) < len(labels) else tuple(options)

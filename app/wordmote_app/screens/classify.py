@@ -8,7 +8,7 @@ from kivy.properties import StringProperty
 from wordmote_app.context import Context
 from wordmote_app.screens.answer import AnswerView  # noqa: F401  (classify.kv uses it)
 from wordmote_app.screens.page import Page
-from wordmote_app.state.judge import suggestions
+from wordmote_app.state.predictor import suggestions
 from wordmote_app.state.worker import Worker
 from wordmote_app.widgets.parts import load_layout
 
@@ -27,9 +27,10 @@ class ClassifyPage(Page):
         self.ids.text.bind(text=self._ask)
 
     def refresh(self) -> None:
-        judge, self.obstacle = self.context.library.judge, self.context.library.obstacle
+        predictor, self.obstacle = self.context.library.predictor, self.context.library.obstacle
         self._suggester.submit(
-            lambda: suggestions(judge), lambda found: setattr(self.ids.examples, "choices", found)
+            lambda: suggestions(predictor),
+            lambda found: setattr(self.ids.examples, "choices", found),
         )
         self._ask()
 

@@ -8,7 +8,7 @@ from kivy.properties import BooleanProperty, StringProperty
 from wordmote_app.context import Context
 from wordmote_app.screens.asking import LabelChoicePage, NamePage
 from wordmote_app.screens.page import Page
-from wordmote_app.state.lessons import Example, Labels, Lessons, spelling
+from wordmote_app.state.training_set import Example, Labels, TrainingSet, spelling
 from wordmote_app.widgets.parts import load_layout
 from wordmote_app.widgets.rows import Item, Option
 from wordmote_app.wording import NO_LABEL, counted, named, quoted
@@ -30,13 +30,13 @@ class LabelPage(Page):
 
     def refresh(self) -> None:
         library, label = self.context.library, self._label
-        judge, doubts = library.judge, library.review.doubts
-        if library.in_use["classifier"] != self._path or label not in (None, *judge.labels):
+        predictor, doubts = library.predictor, library.review.doubts
+        if library.in_use["classifier"] != self._path or label not in (None, *predictor.labels):
             self.context.navigator.back()  # The label was deleted or renamed, or its making undone.
             return
-        self._examples = examples = judge.lessons.under(label)
+        self._examples = examples = predictor.training_set.under(label)
         self.count = counted(len(examples), "example")
-        self.owned = label is not None and judge.owns(label)
+        self.owned = label is not None and predictor.owns(label)
 
         def item(index: int) -> Item:
             doubt = doubts.get(examples[index])
@@ -59,7 +59,7 @@ class LabelPage(Page):
         context, old = self.context, self._label or ""
 
         def renamed(typed: str) -> None:
-            others = [label for label in context.library.judge.labels if label != old]
+            others = [label for label in context.library.predictor.labels if label != old]
             new = spelling(typed, others)
             verb = "Joined {} with {}." if new in others else "Renamed {} to {}."
             message = verb.format(quoted(old), quoted(new))
@@ -72,7 +72,7 @@ class LabelPage(Page):
         label = self._label or ""
         self.context.navigator.back()
         message = f"Deleted {quoted(label)} and its {self.count}."
-        self.context.teacher.change(lambda lessons: lessons.without_label(label), message)
+        self.context.teacher.change(lambda training_set: training_set.without_label(label), message)
 
     def _add_long(self, _: Any, text: str) -> bool:
         """A text that outgrows its line moves to a larger box."""
@@ -124,14 +124,14 @@ class ExamplePage(Page):
 
     def choose_label(self) -> None:
         def chosen(label: str | None) -> None:
-            self._labels = self.context.library.judge.after_tap(self._labels, label)
+            self._labels = self.context.library.predictor.after_tap(self._labels, label)
             self.save()
 
         self.context.navigator.open(LabelChoicePage(self.context, self._labels, chosen))
 
     def save(self) -> None:
-        def edit(lessons: Lessons) -> Lessons:
-            return lessons.without(self._example).teaching(new)
+        def edit(training_set: TrainingSet) -> TrainingSet:
+            return training_set.without(self._example).teaching(new)
 
         new = Example(self.ids.text.text.strip(), self._labels)
         if new.text:
@@ -141,7 +141,9 @@ class ExamplePage(Page):
     def delete(self) -> None:
         self.context.navigator.back()
         message = f"Deleted {quoted(self._example.text)}."
-        self.context.teacher.change(lambda lessons: lessons.without(self._example), message)
+        self.context.teacher.change(
+            lambda training_set: training_set.without(self._example), message
+        )
 
 
 load_layout(__file__)

@@ -16,7 +16,7 @@ class Page(Arranged, BoxLayout):
 
     title = StringProperty()
     role = StringProperty()  # "classifier" or "vectors", to offer the choice of one by the title.
-    teaches = False  # Whether lessons can change on it, and so be undone.
+    teaches = False  # Whether examples can change on it, and so be undone.
     waits = False  # Whether it is still there after a visit to another tab.
     asks = False  # Whether it is there only to be typed in, and so raises the keyboard.
 

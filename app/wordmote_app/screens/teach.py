@@ -14,9 +14,9 @@ from wordmote_app.host import Document
 from wordmote_app.screens.asking import ChoicePage, NamePage, ask
 from wordmote_app.screens.examples import DoubtsPage, LabelPage
 from wordmote_app.screens.page import Page
-from wordmote_app.state.lessons import Example, spelling
 from wordmote_app.state.sheet import SUFFIXES, example_rows, read_examples
-from wordmote_app.state.training import Standing, lacks, need, verdict
+from wordmote_app.state.training import Standing, missing, need, verdict
+from wordmote_app.state.training_set import Example, spelling
 from wordmote_app.state.worker import Worker
 from wordmote_app.widgets.parts import Bar, load_layout
 from wordmote_app.widgets.rows import Item
@@ -54,15 +54,15 @@ class TeachPage(Page):
     def refresh(self) -> None:
         library = self.context.library
         library.ensure_review()
-        lessons, self.busy = library.judge.lessons, library.busy
-        self.own, self.examples = lessons.start is None, len(lessons.examples)
-        self.deletable = bool(self.own or lessons.labels or lessons.examples)
-        self.headline, self.sentence = verdict(lessons, library.review)
+        training_set, self.busy = library.predictor.training_set, library.busy
+        self.own, self.examples = training_set.start is None, len(training_set.examples)
+        self.deletable = bool(self.own or training_set.labels or training_set.examples)
+        self.headline, self.sentence = verdict(training_set, library.review)
         if library.problem:
             self.headline, self.sentence = "It can't learn", library.problem
-        elif library.busy and self.own and not (lacks(lessons) or library.review.standings):
+        elif library.busy and self.own and not (missing(training_set) or library.review.standings):
             self.headline, self.sentence = "Learning…", counted(self.examples, "example")
-        self.ready = library.judge.classifier is not None and not library.problem
+        self.ready = library.predictor.classifier is not None and not library.problem
         self.doubts = len(library.doubts())
         bars = self._bars()
         if self._shown != library.in_use["classifier"]:
@@ -79,7 +79,7 @@ class TeachPage(Page):
         name_new_classifier(self.context)
 
     def add_label(self, typed: str) -> None:
-        known = self.context.library.judge.labels
+        known = self.context.library.predictor.labels
         label, self.ids.label.text = spelling(typed, known), ""
         if label in known or label.casefold() == NO_LABEL.casefold():
             self.open_label(label if label in known else None)
@@ -114,28 +114,31 @@ class TeachPage(Page):
         self.context.host.open_document(SUFFIXES, lambda file: self._read(file, path, Reading()))
 
     def save(self) -> None:
-        judge = self.context.library.judge
-        if judge.classifier and self.ready and self.examples and not self.busy:
-            bundle = judge.classifier.bundle
+        predictor = self.context.library.predictor
+        if predictor.classifier and self.ready and self.examples and not self.busy:
+            bundle = predictor.classifier.bundle
             self.context.saver.save(
-                judge.lessons.name, ".mote", lambda to: to.write(bundle.verify())
+                predictor.training_set.name, ".mote", lambda to: to.write(bundle.verify())
             )
 
     def export(self) -> None:
-        lessons = self.context.library.judge.lessons
-        write = partial(write_rows, rows=example_rows(lessons))
-        self.context.saver.save(f"{lessons.name}-examples", ".csv", write)
+        training_set = self.context.library.predictor.training_set
+        write = partial(write_rows, rows=example_rows(training_set))
+        self.context.saver.save(f"{training_set.name}-examples", ".csv", write)
 
     def rename(self) -> None:
         def named(name: str) -> None:
             self.context.teacher.change(lambda x: replace(x, name=name), f"Named {quoted(name)}.")
 
-        navigator, old = self.context.navigator, self.context.library.judge.lessons.name
+        navigator, old = self.context.navigator, self.context.library.predictor.training_set.name
         navigator.open(NamePage(navigator, "Rename", "A new name for the classifier.", old, named))
 
     def delete(self) -> None:
         """Undo lasts only until the app closes, so the loss of everything is asked about."""
-        navigator, name = self.context.navigator, quoted(self.context.library.judge.lessons.name)
+        navigator, name = (
+            self.context.navigator,
+            quoted(self.context.library.predictor.training_set.name),
+        )
         what = name if self.own else f"your corrections to {name}"
 
         def chosen(sure: bool) -> None:
@@ -148,10 +151,10 @@ class TeachPage(Page):
 
     def _bars(self) -> list[Bar]:
         """A list too long for the page starts with the labels that need work."""
-        judge, review = self.context.library.judge, self.context.library.review
-        lessons, bars = judge.lessons, []
-        for label in judge.labels:
-            count, note = lessons.counts[label], need(label, lessons, review)
+        predictor, review = self.context.library.predictor, self.context.library.review
+        training_set, bars = predictor.training_set, []
+        for label in predictor.labels:
+            count, note = training_set.counts[label], need(label, training_set, review)
             accuracy = review.standings.get(label, Standing()).accuracy
             figure = counted(count, "example" if self.own else "correction")
             if not self.own or review.accuracy is None or not count:
@@ -162,13 +165,13 @@ class TeachPage(Page):
                 Bar(label, accuracy, figure, "against" if note else "accent", "next", note, label)
             )
         if len(bars) > LISTED_LABELS:
-            bars.sort(key=lambda bar: bar.share or 0 if self.own else -lessons.counts[bar.key])
-        if outside := len(lessons.under(None)):
+            bars.sort(key=lambda bar: bar.share or 0 if self.own else -training_set.counts[bar.key])
+        if outside := len(training_set.under(None)):
             bars.append(Bar(NO_LABEL, None, counted(outside, "example"), "muted", "next"))
         return bars
 
     def _read(self, document: Document, path: str | None, reading: Reading) -> None:
-        context, known = self.context, self.context.library.judge.labels if path else ()
+        context, known = self.context, self.context.library.predictor.labels if path else ()
 
         def read() -> tuple[list[Example], list[str]] | Question:
             try:
@@ -187,7 +190,9 @@ class TeachPage(Page):
                 " ".join([f"Read {counted(len(examples), 'example')}.", *notes[:3]])
             )
             if path:
-                context.teacher.change(lambda lessons: lessons.adding(examples), message, path)
+                context.teacher.change(
+                    lambda training_set: training_set.adding(examples), message, path
+                )
             else:
                 context.teacher.create(Path(document.name).stem, examples, message)
 

@@ -65,7 +65,7 @@ class Job(Changing):
 
     def keep_up(self) -> None:
         """Brings the answers in line with the classifier, which may have learned, or be another."""
-        worksheet, judge = self.worksheet, self._library.judge
+        worksheet, predictor = self.worksheet, self._library.predictor
         if worksheet is None:
             return
         if self._classifier_path != (path := self._library.in_use["classifier"]):
@@ -74,10 +74,14 @@ class Job(Changing):
             self._classifier_path, self._answering, self.summary = path, None, Summary()
             self.working = self.stopped = False
             self.select(Filter())
-        if judge.classifier and judge.classifier is not self._answering and not self.stopped:
-            self._answering, self.working = judge.classifier, True
-            self._runner.follow(worksheet.catch_up(judge.classifier), self._count, self._finish)
-        if judge is not self._counted:
+        if (
+            predictor.classifier
+            and predictor.classifier is not self._answering
+            and not self.stopped
+        ):
+            self._answering, self.working = predictor.classifier, True
+            self._runner.follow(worksheet.catch_up(predictor.classifier), self._count, self._finish)
+        if predictor is not self._counted:
             self._count()
 
     def stop(self) -> None:
@@ -111,19 +115,19 @@ class Job(Changing):
         if wanted != self.filter:
             self.rows, self.searched = (), 0.0
         self.filter = wanted
-        self._selector.follow(self.worksheet.select(wanted, self._library.judge), show, show)
+        self._selector.follow(self.worksheet.select(wanted, self._library.predictor), show, show)
         self.changed()
 
     def writer(self, form: str) -> Callable[[BinaryIO], None]:
         """Writes the results. Unless the work was stopped, it finishes them first."""
-        worksheet, judge, stopped = self.worksheet, self._library.judge, self.stopped
+        worksheet, predictor, stopped = self.worksheet, self._library.predictor, self.stopped
         assert worksheet
 
         def write(file: BinaryIO) -> None:
-            if judge.classifier and not stopped:
-                for _ in worksheet.catch_up(judge.classifier):
+            if predictor.classifier and not stopped:
+                for _ in worksheet.catch_up(predictor.classifier):
                     pass
-            worksheet.write(file, form, judge)
+            worksheet.write(file, form, predictor)
 
         return write
 
@@ -139,9 +143,9 @@ class Job(Changing):
             self.changed()
 
         if worksheet := self.worksheet:
-            judge = self._counted = self._library.judge
-            self._counter.submit(partial(worksheet.summary, judge), show)
-            self._show_progress(worksheet.progress(judge.classifier))
+            predictor = self._counted = self._library.predictor
+            self._counter.submit(partial(worksheet.summary, predictor), show)
+            self._show_progress(worksheet.progress(predictor.classifier))
 
     def _finish(self, _: None = None) -> None:
         self.working = False

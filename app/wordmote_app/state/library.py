@@ -11,24 +11,24 @@ from wordmote import BundleError, Classifier, WordmoteError
 from wordmote.bundle.reader import Bundle, shipped
 from wordmote_app.host import Document, LocalFile
 from wordmote_app.state.changing import Changing
-from wordmote_app.state.judge import Judge
-from wordmote_app.state.lessons import Example, Lessons
+from wordmote_app.state.predictor import Predictor
 from wordmote_app.state.settings import Settings
 from wordmote_app.state.store import Store
-from wordmote_app.state.training import Doubt, Review, lacks, train
+from wordmote_app.state.training import Doubt, Review, missing, train
+from wordmote_app.state.training_set import Example, TrainingSet
 from wordmote_app.state.worker import Worker
 from wordmote_app.wording import counted, plain_message
 
 BUILT_IN = {"classifier": shipped("sentiment.mote"), "vectors": shipped("glove.mote")}
 NAMES = {BUILT_IN["classifier"]: "Sentiment", BUILT_IN["vectors"]: "English words"}
-# Lessons name the built-in classifier so, because its path changes with the installation.
+# A training set names the built-in classifier so, because its path changes with the installation.
 SENTIMENT = "sentiment"
 # From this many examples on, what is learned is kept, so that the next start need not wait for it.
 SLOW = 300
 
 
 class Choice(NamedTuple):
-    path: str  # Of a bundle, or of the lessons that make a classifier of one's own.
+    path: str  # Of a bundle, or of the examples that make a classifier of one's own.
     name: str
     note: str
 
@@ -44,20 +44,22 @@ class Library(Changing):
         self._settings, self._backend, self._notify = settings, backend, notify
         self._learner, self._opener = Worker(self._fail), Worker(notify, dutiful=True)
         self.store = Store(settings.folder / "taught")
-        self.taught: dict[Path, Lessons] = {}
+        self.taught: dict[Path, TrainingSet] = {}
         self.in_use = dict(BUILT_IN)
-        self.judge, self.review = Judge(Lessons("")), Review()
-        self.busy = True  # The classifier is being opened, or has lessons still to learn.
+        self.predictor, self.review = Predictor(TrainingSet("")), Review()
+        self.busy = True  # The classifier is being opened, or has examples still to learn.
         self.problem, self._reviewed = "", True
 
     @property
     def obstacle(self) -> str:
         """Why there is no classifier to answer, if there is none."""
-        if self.judge.classifier:
+        if self.predictor.classifier:
             return ""
         if self.busy:
-            return "Learning from your examples…" if self.judge.lessons.examples else ""
-        return self.problem or f"This classifier is not ready. {lacks(self.judge.lessons)}"
+            return "Learning from your examples…" if self.predictor.training_set.examples else ""
+        return (
+            self.problem or f"This classifier is not ready. {missing(self.predictor.training_set)}"
+        )
 
     def ensure_review(self) -> None:
         if not self._reviewed:
@@ -65,11 +67,11 @@ class Library(Changing):
 
     def doubts(self) -> list[tuple[Example, Doubt]]:
         """The examples that look wrong, and why. One that has since been changed is left out."""
-        present = set(self.judge.lessons.examples) if self.review.doubts else ()
+        present = set(self.predictor.training_set.examples) if self.review.doubts else ()
         return [pair for pair in self.review.doubts.items() if pair[0] in present]
 
     def start(self, asked: str | None = None) -> None:
-        def begin(found: tuple[dict[Path, Lessons], list[str]]) -> None:
+        def begin(found: tuple[dict[Path, TrainingSet], list[str]]) -> None:
             self.taught, problems = found
             for role in BUILT_IN:
                 self._restore(role)
@@ -105,7 +107,7 @@ class Library(Changing):
 
     def forget(self, path: str) -> None:
         """Takes a bundle off the list. The user's file stays where it is."""
-        if self.lessons_file(path) in self.taught:
+        if self.file_of(path) in self.taught:
             self._notify("It has corrections of yours. Choose it, and delete them in Teach first.")
             return
         self._settings.opened.pop(path, None)
@@ -123,34 +125,36 @@ class Library(Changing):
         if role == "vectors":
             paths = [path for path in paths if Path(path) not in self.taught]
         paths.sort(key=lambda path: roles[path] != role)
-        return [Choice(path, self.lessons_of(path).name, self._note(path)) for path in paths]
+        return [Choice(path, self.training_set_of(path).name, self._note(path)) for path in paths]
 
     def can_forget(self, path: str) -> bool:
         return path in self._settings.opened
 
-    def lessons_file(self, path: str) -> Path:
+    def file_of(self, path: str) -> Path:
         own = Path(path).parent == self.store.folder and path.endswith(".json")
         return Path(path) if own else self.store.path_for(_start(path))
 
-    def lessons_of(self, path: str) -> Lessons:
-        blank = Lessons(NAMES.get(path, Path(path).stem), _start(path))
-        return self.taught.get(self.lessons_file(path), blank)
+    def training_set_of(self, path: str) -> TrainingSet:
+        blank = TrainingSet(NAMES.get(path, Path(path).stem), _start(path))
+        return self.taught.get(self.file_of(path), blank)
 
     def inputs(self) -> list[Document]:
         """The files that answers come from, which no output may replace."""
         return [LocalFile(path) for path in [*map(Path, self.in_use.values()), *self.taught]]
 
-    def adopt(self, file: Path, lessons: Lessons | None) -> None:
-        """Takes up lessons that have been written, or with None, deleted."""
-        if lessons is None:
+    def adopt(self, file: Path, training_set: TrainingSet | None) -> None:
+        """Takes up a training set that has been written, or with None, deleted."""
+        if training_set is None:
             self.taught.pop(file, None)
         else:
-            self.taught[file] = lessons
+            self.taught[file] = training_set
         path = self.in_use["classifier"]
-        if lessons is None and path == str(file):
+        if training_set is None and path == str(file):
             self.use(BUILT_IN["classifier"])
-        elif file == self.lessons_file(path):
-            self.judge = Judge(self.lessons_of(path), self.judge.classifier, self.judge.start)
+        elif file == self.file_of(path):
+            self.predictor = Predictor(
+                self.training_set_of(path), self.predictor.classifier, self.predictor.start
+            )
             self._learn()
         else:
             self.changed()
@@ -169,39 +173,45 @@ class Library(Changing):
             # Learning can't be interrupted, and the new choice should not wait for it.
             self._learner.cancel()
             self._learner = Worker(self._fail)
-            self.judge, self.review = Judge(self.lessons_of(path)), Review()
+            self.predictor, self.review = Predictor(self.training_set_of(path)), Review()
             self._learn(in_haste=True)
         else:
             self.changed()
 
     def _learn(self, in_haste: bool = False) -> None:
         self.busy, self.problem, self._reviewed = True, "", True
-        file = self.lessons_file(self.in_use["classifier"])
-        self._learner.submit(partial(self._trained, self.judge, file, in_haste), self._finish)
+        file = self.file_of(self.in_use["classifier"])
+        self._learner.submit(partial(self._trained, self.predictor, file, in_haste), self._finish)
         self.changed()
 
-    def _trained(self, judge: Judge, file: Path, in_haste: bool) -> tuple[Judge, Review | None]:
+    def _trained(
+        self, predictor: Predictor, file: Path, in_haste: bool
+    ) -> tuple[Predictor, Review | None]:
         """In haste, the classifier that was learned last time will do, though it has no review."""
-        lessons, start = judge.lessons, judge.start
-        if start is None and (path := _bundle(lessons)):
+        training_set, start = predictor.training_set, predictor.start
+        if start is None and (path := _bundle(training_set)):
             start = wordmote.load(path, self._backend)
-        kept = self.store.learned(file, lessons, start) if len(lessons.examples) >= SLOW else None
+        kept = (
+            self.store.learned(file, training_set, start)
+            if len(training_set.examples) >= SLOW
+            else None
+        )
         if in_haste and kept:
             with suppress(BundleError):
                 (bundle := Bundle(kept)).verify()
-                return Judge(lessons, Classifier(bundle, self._backend), start), None
-        classifier, review = train(lessons, start)
+                return Predictor(training_set, Classifier(bundle, self._backend), start), None
+        classifier, review = train(training_set, start)
         if classifier and classifier is not start:
             if kept:
                 with suppress(WordmoteError):  # It only saves time.
                     classifier.save(kept)
-                    if self.store.read(file) != lessons:  # They changed, or went, meanwhile.
+                    if self.store.read(file) != training_set:  # They changed, or went, meanwhile.
                         kept.unlink(missing_ok=True)
             classifier = Classifier(classifier.bundle, self._backend)
-        return Judge(lessons, classifier, start), review
+        return Predictor(training_set, classifier, start), review
 
-    def _finish(self, found: tuple[Judge, Review | None]) -> None:
-        self.judge, review = found
+    def _finish(self, found: tuple[Predictor, Review | None]) -> None:
+        self.predictor, review = found
         self.review, self._reviewed, self.busy = review or Review(), review is not None, False
         self.changed()
 
@@ -211,10 +221,10 @@ class Library(Changing):
         self.changed()
 
     def _note(self, path: str) -> str:
-        lessons = self.lessons_of(path)
-        count = len(lessons.examples)
-        if lessons.start is None:
-            return f"Yours · {counted(len(lessons.labels), 'label')} · {counted(count, 'example')}"
+        training_set = self.training_set_of(path)
+        count = len(training_set.examples)
+        if training_set.start is None:
+            return f"Yours · {counted(len(training_set.labels), 'label')} · {counted(count, 'example')}"
         place = "Built in" if path in NAMES else plain_message(path)
         return f"{counted(count, 'correction')} · {place}" if count else place
 
@@ -223,5 +233,5 @@ def _start(path: str) -> str:
     return SENTIMENT if path == BUILT_IN["classifier"] else path
 
 
-def _bundle(lessons: Lessons) -> str | None:
-    return BUILT_IN["classifier"] if lessons.start == SENTIMENT else lessons.start
+def _bundle(training_set: TrainingSet) -> str | None:
+    return BUILT_IN["classifier"] if training_set.start == SENTIMENT else training_set.start

@@ -14,8 +14,8 @@ from wordmote.tables import Choice, Fault, Question, Reading, labelled
 from wordmote.tables.columns import added
 from wordmote.tables.labels import LabelColumns
 from wordmote.tables.source import Cell, joined
-from wordmote_app.state.lessons import Example, Lessons, spelling
 from wordmote_app.state.training import OUT_OF_SCOPE
+from wordmote_app.state.training_set import Example, TrainingSet, spelling
 
 SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".gz", ".xlsx")
 # The rows are held in memory. The command streams a file of any size.
@@ -102,11 +102,11 @@ def read_examples(
     ], notes
 
 
-def example_rows(lessons: Lessons) -> Iterator[list[str]]:
+def example_rows(training_set: TrainingSet) -> Iterator[list[str]]:
     """A table that `read_examples`, and `wordmote learn`, read back."""
     yield ["text", "label"]
-    several = any(len(labels) > 1 for _, labels in lessons.examples)
-    for text, labels in lessons.examples:
+    several = any(len(labels) > 1 for _, labels in training_set.examples)
+    for text, labels in training_set.examples:
         # A list, because a label's name may hold any separator.
         listed = json.dumps(labels, ensure_ascii=False)
         yield [text, listed if several else (*labels, OUT_OF_SCOPE)[0]]

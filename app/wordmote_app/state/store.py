@@ -9,7 +9,7 @@ from pathlib import Path
 from wordmote import Classifier, InputError, WordmoteError
 from wordmote.output import replacing
 from wordmote_app import __version__
-from wordmote_app.state.lessons import Example, Lessons
+from wordmote_app.state.training_set import Example, TrainingSet
 
 FORMAT = 1
 
@@ -23,21 +23,21 @@ class Store:
         name = uuid.uuid4().hex if start is None else hashlib.sha256(os.fsencode(start)).hexdigest()
         return self.folder / f"{name[:16]}.json"
 
-    def read_all(self) -> tuple[dict[Path, Lessons], list[str]]:
-        """The lessons, and a message for each file that can't be read. Such a file is left be."""
+    def read_all(self) -> tuple[dict[Path, TrainingSet], list[str]]:
+        """The sets, and a message for each file that can't be read. Such a file is left be."""
         # A write that was killed leaves a draft, whose examples would outlive their deletion.
         for draft in self.folder.glob(".*.part"):
             draft.unlink(missing_ok=True)
         found, problems = {}, []
         for path in sorted(self.folder.glob("*.json")):
             try:
-                if lessons := self.read(path):
-                    found[path] = lessons
+                if training_set := self.read(path):
+                    found[path] = training_set
             except (OSError, WordmoteError) as error:
                 problems.append(str(error))
         return found, problems
 
-    def read(self, path: Path) -> Lessons | None:
+    def read(self, path: Path) -> TrainingSet | None:
         if not path.exists():
             return None
         try:
@@ -45,25 +45,25 @@ class Store:
             if saved["format"] > FORMAT:
                 raise InputError(f"{path} is from a newer wordmote. Upgrade to use it.")
             start = None if saved["start"] is None else _text(saved["start"])
-            lessons = Lessons(_text(saved["name"]), start, _texts(saved["labels"]))
-            return lessons.adding(
+            training_set = TrainingSet(_text(saved["name"]), start, _texts(saved["labels"]))
+            return training_set.adding(
                 Example(_text(example["text"]), _texts(example["labels"]))
                 for example in saved["examples"]
             )
         except (ValueError, KeyError, TypeError):
             raise InputError(f"{path} is damaged. It is left as it is: mend or move it.") from None
 
-    def write(self, path: Path, lessons: Lessons | None) -> None:
+    def write(self, path: Path, training_set: TrainingSet | None) -> None:
         """Returns once the change is on the disk. None deletes the file."""
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         for learned in self.folder.glob(f"{path.stem}.*.mote"):
             learned.unlink(missing_ok=True)
-        if lessons is None:
+        if training_set is None:
             path.unlink(missing_ok=True)
         else:
             with replacing(path) as file:
                 # A lone surrogate becomes JSON's own escape for it.
-                file.write(_as_json(lessons).encode(errors="backslashreplace"))
+                file.write(_as_json(training_set).encode(errors="backslashreplace"))
         if os.name == "posix":  # A rename survives a power cut only once its folder is flushed.
             for folder in (self.folder, self.folder.parent):
                 descriptor = os.open(folder, os.O_RDONLY)
@@ -72,23 +72,23 @@ class Store:
                 finally:
                     os.close(descriptor)
 
-    def learned(self, path: Path, lessons: Lessons, start: Classifier | None) -> Path:
-        """Where a classifier learned from just these lessons is kept, until they change."""
+    def learned(self, path: Path, training_set: TrainingSet, start: Classifier | None) -> Path:
+        """Where a classifier learned from just these examples is kept, until they change."""
         digest = hashlib.sha256(start.bundle.verify() if start else b"")
-        digest.update((__version__ + _as_json(lessons)).encode(errors="backslashreplace"))
+        digest.update((__version__ + _as_json(training_set)).encode(errors="backslashreplace"))
         return path.with_suffix(f".{digest.hexdigest()[:16]}.mote")
 
 
-def _as_json(lessons: Lessons) -> str:
+def _as_json(training_set: TrainingSet) -> str:
     """One example a line, for people who read the file."""
     encode = json.JSONEncoder(ensure_ascii=False).encode
     head = {
         "format": FORMAT,
-        "name": lessons.name,
-        "start": lessons.start,
-        "labels": lessons.labels,
+        "name": training_set.name,
+        "start": training_set.start,
+        "labels": training_set.labels,
     }
-    lines = ",\n".join(encode(example._asdict()) for example in lessons.examples)
+    lines = ",\n".join(encode(example._asdict()) for example in training_set.examples)
     return f'{encode(head)[:-1]}, "examples": [\n{lines}\n]}}\n'
 
 

@@ -6,20 +6,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordmote import InputError
-from wordmote_app.state.lessons import Example, Labels, Lessons
 from wordmote_app.state.library import Library
+from wordmote_app.state.training_set import Example, Labels, TrainingSet
 from wordmote_app.state.worker import Worker
 from wordmote_app.wording import named, quoted
 
-Edit = Callable[[Lessons], Lessons | None]
+Edit = Callable[[TrainingSet], TrainingSet | None]
 UNDO_STEPS = 100
 
 
 class Step(NamedTuple):
     path: str  # Of the classifier.
     file: Path
-    before: Lessons | None
-    after: Lessons | None
+    before: TrainingSet | None
+    after: TrainingSet | None
     message: str
 
 
@@ -39,16 +39,16 @@ class Teacher:
 
     def teach(self, text: str, labels: Labels) -> None:
         message = f"Taught: {quoted(text)} is {named(labels, 40)}."
-        self.change(lambda lessons: lessons.teaching(Example(text, labels)), message)
+        self.change(lambda training_set: training_set.teaching(Example(text, labels)), message)
 
     def add(self, example: Example, failed: Callable[[], None]) -> None:
         """With no message, which would cover the list that the example appears in."""
-        self.change(lambda lessons: lessons.adding([example]), "", failed=failed)
+        self.change(lambda training_set: training_set.adding([example]), "", failed=failed)
 
     def create(self, name: str, examples: Sequence[Example] = (), message: str = "") -> None:
         path = str(self._library.store.path_for(None))
         self.change(
-            lambda _: Lessons(name).adding(examples), message or f"Made {quoted(name)}.", path
+            lambda _: TrainingSet(name).adding(examples), message or f"Made {quoted(name)}.", path
         )
 
     def change(
@@ -60,12 +60,12 @@ class Teacher:
     ) -> None:
         """Edits the classifier in use, or the one at `path`, which then comes into use."""
         library, changed = self._library, path or self._library.in_use["classifier"]
-        file, shown = library.lessons_file(changed), library.lessons_of(changed)
+        file, shown = library.file_of(changed), library.training_set_of(changed)
 
         def write() -> Step:
             # From the disk, since an earlier change or a second window may be ahead of the screen.
             before = library.store.read(file)
-            after = edit(before or Lessons(shown.name, shown.start))
+            after = edit(before or TrainingSet(shown.name, shown.start))
             if after and after.start is not None and not (after.labels or after.examples):
                 after = None
             step = Step(changed, file, before, after, message)

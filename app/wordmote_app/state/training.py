@@ -1,11 +1,11 @@
-"""Makes a classifier from lessons, and says in everyday words how good it is."""
+"""Makes a classifier from a training set, and says in everyday words how good it is."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import wordmote
 from wordmote import Classifier
-from wordmote_app.state.lessons import Example, Labels, Lessons
+from wordmote_app.state.training_set import Example, Labels, TrainingSet
 from wordmote_app.wording import brief, counted, named, percent
 
 OUT_OF_SCOPE = "none of these"
@@ -33,22 +33,24 @@ class Review:
     doubts: dict[Example, Doubt] = field(default_factory=dict)
 
 
-def lacks(lessons: Lessons) -> str:
+def missing(training_set: TrainingSet) -> str:
     """What has to be added before there can be a classifier, if anything."""
-    if lessons.start is not None:
+    if training_set.start is not None:
         return ""
-    if len(lessons.counts) > max(20, 0.8 * len(lessons.examples)):  # `learn` takes these for ids.
+    if len(training_set.counts) > max(
+        20, 0.8 * len(training_set.examples)
+    ):  # `learn` takes these for ids.
         return "With so many labels, each needs at least two examples."
-    if len(lessons.counts) >= 2:
+    if len(training_set.counts) >= 2:
         return ""
-    if len(lessons.labels) < 2:
+    if len(training_set.labels) < 2:
         return "Name at least two labels: the answers that it should choose between."
     return "Give at least two labels some examples. Five to ten each is a good start."
 
 
-def train(lessons: Lessons, start: Classifier | None) -> tuple[Classifier | None, Review]:
-    examples = lessons.examples
-    if lacks(lessons) or not examples:
+def train(training_set: TrainingSet, start: Classifier | None) -> tuple[Classifier | None, Review]:
+    examples = training_set.examples
+    if missing(training_set) or not examples:
         return start, Review()
     several = any(len(e.labels) > 1 for e in examples) or bool(start and start.multi_label)
     outside = None
@@ -74,10 +76,10 @@ def train(lessons: Lessons, start: Classifier | None) -> tuple[Classifier | None
     return classifier, Review(report.accuracy, standings, doubts)
 
 
-def need(label: str, lessons: Lessons, review: Review) -> str:
+def need(label: str, training_set: TrainingSet, review: Review) -> str:
     """Why a label needs more examples, if it does."""
-    count, standing = lessons.counts[label], review.standings.get(label, Standing())
-    if lessons.start is not None:
+    count, standing = training_set.counts[label], review.standings.get(label, Standing())
+    if training_set.start is not None:
         return ""
     if count < FEW_EXAMPLES:
         return "Needs more examples" if count else "Needs examples"
@@ -87,16 +89,16 @@ def need(label: str, lessons: Lessons, review: Review) -> str:
     return ""
 
 
-def verdict(lessons: Lessons, review: Review) -> tuple[str, str]:
+def verdict(training_set: TrainingSet, review: Review) -> tuple[str, str]:
     """A headline, and a sentence to go under it."""
-    count = len(lessons.examples)
-    if lessons.start is not None:
+    count = len(training_set.examples)
+    if training_set.start is not None:
         return (
             counted(count, "correction") if count else "No corrections yet",
             "Where an answer is wrong, tap the right label. Texts like it will follow.",
         )
-    if lacking := lacks(lessons):
-        return "Not ready yet", lacking
+    if wanted := missing(training_set):
+        return "Not ready yet", wanted
     if review.accuracy is None:
         return "Ready to try", f"{counted(count, 'example')} are too few to tell how good it is."
     method = f"From trying each of your {count:,} examples as if it were new."

@@ -16,9 +16,9 @@ from wordmote.tables.faults import ERRORS
 from wordmote.tables.labelled import TAUGHT
 from wordmote.tables.labels import LabelColumns, split_labels
 from wordmote.tables.spreadsheet import write_table
-from wordmote_app.state.judge import Answer, Judge, answers
-from wordmote_app.state.lessons import Labels
+from wordmote_app.state.predictor import Answer, Predictor, answers
 from wordmote_app.state.sheet import Sheet
+from wordmote_app.state.training_set import Labels
 
 RUN = 512  # Rows that are answered, or read for their meaning, in one step.
 MATCHES = 200
@@ -74,8 +74,11 @@ class Worksheet:
                 found[start : start + RUN], givers[start] = run, classifier
                 yield
 
-    def answer(self, row: int, judge: Judge) -> Answer | None:
-        found, taught = self._found[0][row], judge.lessons.taught.get(self.sheet.texts[row])
+    def answer(self, row: int, predictor: Predictor) -> Answer | None:
+        found, taught = (
+            self._found[0][row],
+            predictor.training_set.taught.get(self.sheet.texts[row]),
+        )
         return found if found is None or taught is None else found.as_taught(taught)
 
     def truth(self, row: int) -> str:
@@ -83,24 +86,24 @@ class Worksheet:
         cells = self.label_columns.cells(self.sheet.rows[row]) if self.label_columns else ()
         return "|".join(cell.strip() for cell in cells if cell not in ERRORS)
 
-    def summary(self, judge: Judge) -> Summary:
-        found = self._all(judge)
+    def summary(self, predictor: Predictor) -> Summary:
+        found = self._all(predictor)
         tuples = Counter(answer.labels for answer in found if answer)
         counts = Counter[str | None]()
         for labels, count in tuples.items():
             counts.update(dict.fromkeys(labels or [None], count))
-        marks = self._marks(found, judge)
+        marks = self._marks(found, predictor)
         fair = [right for row, right in marks.items() if not found[row].taught]  # type: ignore[union-attr]
         return Summary(counts, tuples.total(), len(fair), fair.count(False), len(marks) - len(fair))
 
     def select(
-        self, wanted: Filter, judge: Judge
+        self, wanted: Filter, predictor: Predictor
     ) -> Generator[tuple[Sequence[int], float], None, None]:
         """Yields the rows that are wanted, and for a search, the share that has been searched."""
         rows: Sequence[int] = range(len(self.sheet.texts))
-        found = self._all(judge) if any(wanted[:-1]) else []
+        found = self._all(predictor) if any(wanted[:-1]) else []
         if wanted.mistakes:
-            marks = self._marks(found, judge).items()
+            marks = self._marks(found, predictor).items()
             rows = [i for i, right in marks if not (right or (a := found[i]) and a.taught)]
         if wanted.label is not None:
             rows = [i for i in rows if (a := found[i]) and wanted.label in a.labels]
@@ -116,9 +119,9 @@ class Worksheet:
                 matches = np.array(matches, np.intp)[sure.argsort(kind="stable")].tolist()
             yield matches, share
 
-    def write(self, file: BinaryIO, form: str, judge: Judge) -> None:
+    def write(self, file: BinaryIO, form: str, predictor: Predictor) -> None:
         """Every row, in order, with its own cells and then its answer."""
-        sheet, found = self.sheet, self._all(judge)
+        sheet, found = self.sheet, self._all(predictor)
         runs = (range(start, min(start + RUN, len(found))) for start in self._runs)
         batches = (
             (list(map(sheet.as_read, run)), [*zip(*(_cells(found[i]) for i in run), strict=True)])
@@ -126,19 +129,19 @@ class Worksheet:
         )
         write_table(file, form, sheet.columns, ADDED_COLUMNS, batches, delimiter=sheet.delimiter)
 
-    def _all(self, judge: Judge) -> list[Answer | None]:
-        found, taught = self._found[0].copy(), judge.lessons.taught
+    def _all(self, predictor: Predictor) -> list[Answer | None]:
+        found, taught = self._found[0].copy(), predictor.training_set.taught
         for row, text in enumerate(self.sheet.texts if taught else ()):
             if text in taught and (answer := found[row]):
                 found[row] = answer.as_taught(taught[text])
         return found
 
-    def _marks(self, found: list[Answer | None], judge: Judge) -> dict[int, bool]:
+    def _marks(self, found: list[Answer | None], predictor: Predictor) -> dict[int, bool]:
         """Whether each row is right. A column of other things than these labels scores nothing."""
         if self.label_columns is None:
             return {}
         cells = list(map(self.truth, range(len(found))))
-        known = set(map(label_key, judge.labels))
+        known = set(map(label_key, predictor.labels))
         if not any(_keys(cell, known) & known for cell in set(cells)):
             return {}
         right = cache(lambda cell, labels: is_right(cell, labels, known))

@@ -10,7 +10,7 @@ from kivy.graphics import Color, Line, Rectangle, SmoothRoundedRectangle
 from kivy.metrics import dp
 from kivy.properties import NumericProperty, ObjectProperty, StringProperty
 
-from wordmote_app.state.judge import Mark
+from wordmote_app.state.predictor import Mark
 from wordmote_app.theme import theme
 from wordmote_app.widgets.parts import Part
 from wordmote_app.wording import brief

@@ -101,7 +101,7 @@ def bundles(user):
     pick(user, "Open a .mote", Intent.ACTION_OPEN_DOCUMENT, Uri(bundle))
     user.stop()
     user = user.start((360, 640))
-    assert len(user.library.judge.labels) == 150
+    assert len(user.library.predictor.labels) == 150
     assert [path.stat().st_size for path in private.rglob("*.mote")] == [bundle.stat().st_size]
 
 
@@ -117,7 +117,7 @@ def scenario(user):
     mouse.start()
     assert theme.dark
     assert not any(map(importlib.util.find_spec, ["onnxruntime", "PIL", "wordmote_export"]))
-    assert user.library.judge.classifier.backend == "numpy"
+    assert user.library.predictor.classifier.backend == "numpy"
     for step in (shared_text, keys, files, teaching, bundles):
         step(user)
 

@@ -17,7 +17,7 @@ class Example(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Lessons:
+class TrainingSet:
     name: str
     # The classifier that the examples correct, or None if they make one of their own.
     start: str | None = None
@@ -40,10 +40,10 @@ class Lessons:
         """A label's examples, newest first. None stands for those that fit no label."""
         return [e for e in reversed(self.examples) if label in (e.labels or (None,))]
 
-    def with_label(self, label: str) -> "Lessons":
+    def with_label(self, label: str) -> "TrainingSet":
         return replace(self, labels=_distinct([*self.labels, label]))
 
-    def with_label_renamed(self, old: str, new: str) -> "Lessons":
+    def with_label_renamed(self, old: str, new: str) -> "TrainingSet":
         """Giving a label the name of another joins the two."""
 
         def renamed(labels: Labels) -> Labels:
@@ -52,14 +52,14 @@ class Lessons:
         examples = (Example(text, renamed(labels)) for text, labels in self.examples)
         return replace(self, labels=renamed(self.labels), examples=()).adding(examples)
 
-    def without_label(self, gone: str) -> "Lessons":
+    def without_label(self, gone: str) -> "TrainingSet":
         def rest(labels: Labels) -> Labels:
             return tuple(label for label in labels if label != gone)
 
         kept = (Example(text, rest(labels)) for text, labels in self.examples if labels != (gone,))
         return replace(self, labels=rest(self.labels), examples=()).adding(kept)
 
-    def adding(self, examples: Iterable[Example]) -> "Lessons":
+    def adding(self, examples: Iterable[Example]) -> "TrainingSet":
         """Examples that disagree are all kept, so that the person can settle it."""
         new = [Example(text.strip(), labels) for text, labels in examples if text.strip()]
         return replace(
@@ -68,12 +68,12 @@ class Lessons:
             examples=tuple(dict.fromkeys([*self.examples, *new])),
         )
 
-    def teaching(self, example: Example) -> "Lessons":
+    def teaching(self, example: Example) -> "TrainingSet":
         """The example takes the place of whatever was said of its text before."""
         others = tuple(e for e in self.examples if e.text != example.text.strip())
         return replace(self, examples=others).adding([example])
 
-    def without(self, example: Example) -> "Lessons":
+    def without(self, example: Example) -> "TrainingSet":
         return replace(self, examples=tuple(e for e in self.examples if e != example))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from wordmote import Classifier, Reason
 from wordmote.tables import Fault
-from wordmote_app.state.lessons import Labels, Lessons
+from wordmote_app.state.training_set import Labels, TrainingSet
 from wordmote_app.wording import NO_ANSWER, brief, named, percent, plain_message
 
 SENTIMENT_EXAMPLES = [
@@ -59,17 +59,17 @@ class Mark(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Judge:
-    """A lesson counts at once for its own text, and for others once `classifier` has learned it."""
+class Predictor:
+    """An example counts at once for its own text, and for others once it has been learned."""
 
-    lessons: Lessons
+    training_set: TrainingSet
     classifier: Classifier | None = None
-    start: Classifier | None = None  # The one that the lessons correct.
+    start: Classifier | None = None  # The one that the examples correct.
 
     @cached_property
     def labels(self) -> Labels:
         given = self.start.labels if self.start else []
-        return tuple(dict.fromkeys([*given, *self.lessons.labels]))
+        return tuple(dict.fromkeys([*given, *self.training_set.labels]))
 
     def owns(self, label: str) -> bool:
         """Whether the person made this label, and so can rename it."""
@@ -81,7 +81,7 @@ class Judge:
         found = self.classifier.classify(text)
         likely = tuple(label for label, _ in found.top(SHOWN_LABELS))
         answer = Answer(tuple(found.labels), found.confidence, likely, found.reason)
-        taught = self.lessons.taught.get(text.strip())
+        taught = self.training_set.taught.get(text.strip())
         return answer if taught is None else answer.as_taught(taught), found.scores
 
     def marks(self, text: str) -> tuple[str, list[Mark]]:
@@ -136,17 +136,17 @@ def opening(text: str) -> str:
     return text[:EXPLAINED_CHARACTERS].rsplit(" ", 1)[0]
 
 
-def suggestions(judge: Judge) -> list[str]:
+def suggestions(predictor: Predictor) -> list[str]:
     """Texts to try. A bundle keeps none of its own, so its labels' names stand in for them."""
-    if judge.classifier is None:
+    if predictor.classifier is None:
         return []
-    labels = judge.classifier.labels
+    labels = predictor.classifier.labels
     if {"negative", "positive"} <= {label.lower() for label in labels}:
         return SENTIMENT_EXAMPLES
-    if judge.start is None:
-        short = {e.labels: e.text for e in judge.lessons.examples if len(e.text) < 35}
+    if predictor.start is None:
+        short = {e.labels: e.text for e in predictor.training_set.examples if len(e.text) < 35}
         return list(short.values())[:4]
     names = [label.replace("_", " ") for label in labels[:: max(len(labels) // 40, 1)]]
-    found = judge.classifier.classify_many(names)
+    found = predictor.classifier.classify_many(names)
     ranked = sorted(zip(names, found, strict=True), key=lambda pair: -pair[1].confidence)
     return [name for name, answer in ranked if answer.label][:4]

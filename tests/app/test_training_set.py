@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 
 import wordmote
-from wordmote_app.state.judge import Judge
-from wordmote_app.state.lessons import Example, Lessons, spelling
+from wordmote_app.state.predictor import Predictor
 from wordmote_app.state.store import Store
 from wordmote_app.state.training import Review, need, train, verdict
+from wordmote_app.state.training_set import Example, TrainingSet, spelling
 
 RELEASED = Path(__file__).with_name("released") / "lessons-1.json"
-CAFE = Lessons(
+CAFE = TrainingSet(
     "Café mail",
     None,
     ("billing", "delivery", "unused"),
@@ -28,8 +28,8 @@ CAFE = Lessons(
 
 
 @pytest.fixture
-def lessons(mail):
-    return Lessons("Mail").adding(Example(x, (label,)) for label in mail for x in mail[label])
+def training_set(mail):
+    return TrainingSet("Mail").adding(Example(x, (label,)) for label in mail for x in mail[label])
 
 
 def test_format_1_is_read_and_written_byte_for_byte(tmp_path):
@@ -65,10 +65,10 @@ def test_a_kill_in_mid_write_loses_nothing_and_its_draft_is_cleared(tmp_path):
     (tmp_path / "a.json").write_bytes(RELEASED.read_bytes())
     script = """
 import os, pathlib, signal
-from wordmote_app.state.lessons import Lessons
+from wordmote_app.state.training_set import TrainingSet
 from wordmote_app.state.store import Store
 os.fsync = lambda _: os.kill(os.getpid(), signal.SIGKILL)
-Store(pathlib.Path()).write(pathlib.Path("a.json"), Lessons("other"))
+Store(pathlib.Path()).write(pathlib.Path("a.json"), TrainingSet("other"))
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path)
     assert done.returncode == -signal.SIGKILL
@@ -83,46 +83,48 @@ def test_renaming_joins_and_deleting_keeps_an_example_with_another_label():
 
 
 def test_teaching_settles_a_disagreement_that_adding_keeps():
-    both = Lessons("x").adding([Example("hi", ("a",)), Example(" hi ", ("b",)), Example(" ", ())])
+    both = TrainingSet("x").adding(
+        [Example("hi", ("a",)), Example(" hi ", ("b",)), Example(" ", ())]
+    )
     assert (len(both.examples), both.taught) == (2, {})
     assert both.teaching(Example("hi ", ("b",))).examples == (Example("hi", ("b",)),)
     assert spelling(" BILLING ", CAFE.labels) == "billing"
 
 
 def test_it_says_what_is_lacking_before_it_can_learn():
-    lessons = Lessons("x").with_label("a")
-    assert "two labels" in verdict(lessons, Review())[1]
-    lessons = lessons.with_label("b").adding([Example("hello", ("a",))])
-    assert train(lessons, None)[0] is None
-    assert need("b", lessons, Review()) == "Needs examples"
-    assert train(lessons.adding([Example("goodbye", ("b",))]), None)[0].labels == ["a", "b"]
+    training_set = TrainingSet("x").with_label("a")
+    assert "two labels" in verdict(training_set, Review())[1]
+    training_set = training_set.with_label("b").adding([Example("hello", ("a",))])
+    assert train(training_set, None)[0] is None
+    assert need("b", training_set, Review()) == "Needs examples"
+    assert train(training_set.adding([Example("goodbye", ("b",))]), None)[0].labels == ["a", "b"]
 
 
-def test_the_review_finds_the_example_that_is_wrong(lessons):
+def test_the_review_finds_the_example_that_is_wrong(training_set):
     wrong = Example("my parcel has not been delivered", ("login",))
     torn = Example("refund my payment", ("login",))
-    classifier, review = train(lessons.adding([wrong, torn]), None)
+    classifier, review = train(training_set.adding([wrong, torn]), None)
     assert review.doubts[wrong].rival == ("delivery",)
     assert review.doubts[torn].why == "Also under billing"
     assert classifier.classify("they charged my card twice").label == "billing"
 
 
-def test_none_of_these_and_several_labels_are_learned(lessons):
+def test_none_of_these_and_several_labels_are_learned(training_set):
     outside = Example("my parcel of land is for sale", ())
-    classifier, _ = train(lessons.adding([outside]), None)
+    classifier, _ = train(training_set.adding([outside]), None)
     assert classifier.labels == ["billing", "delivery", "login"]
     assert classifier.classify(outside.text).label is None
     both = Example("charged for a parcel that never arrived", ("billing", "delivery"))
-    classifier, _ = train(lessons.adding([both, outside]), None)
+    classifier, _ = train(training_set.adding([both, outside]), None)
     assert sorted(classifier.classify(both.text).labels) == ["billing", "delivery"]
-    assert Judge(lessons, classifier).after_tap(both.labels, "billing") == ("delivery",)
+    assert Predictor(training_set, classifier).after_tap(both.labels, "billing") == ("delivery",)
 
 
 @pytest.mark.parametrize("labels", [("negative",), ("urgent",), ()])
 def test_one_correction_counts_at_once_and_is_then_learned(labels):
     start, text = wordmote.load(), "a wonderful film"
-    lessons = Lessons("Sentiment", "sentiment").teaching(Example(text, labels))
-    assert Judge(lessons, start, start).answer(f"{text}\n")[0].labels == labels
-    classifier, _ = train(lessons, start)
+    training_set = TrainingSet("Sentiment", "sentiment").teaching(Example(text, labels))
+    assert Predictor(training_set, start, start).answer(f"{text}\n")[0].labels == labels
+    classifier, _ = train(training_set, start)
     assert tuple(classifier.classify(text).labels) == labels
     assert classifier.classify("the hotel staff were friendly and helpful").label == "positive"

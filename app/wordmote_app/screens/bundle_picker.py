@@ -10,7 +10,7 @@ from wordmote_app.widgets.parts import load_layout
 from wordmote_app.widgets.rows import Item, Option
 
 
-class ShelfPage(Page):
+class BundlePickerPage(Page):
     def __init__(self, context: Context, role: str) -> None:
         self.context, self.kind = context, role
         title = "Classifiers" if role == "classifier" else "Word lists"

@@ -19,7 +19,7 @@ from wordmote_app.wording import brief
 DRIVE_SECONDS = 2
 
 
-class PickerPage(Page):
+class FilePickerPage(Page):
     folder = ObjectProperty(Path())
     saving = BooleanProperty(False)
     takes_folder = BooleanProperty(False)  # A folder of labels' files can be read as a table.
