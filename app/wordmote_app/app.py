@@ -1,6 +1,5 @@
 """Puts the app together. Nothing else imports this module but the command."""
 
-from functools import partial
 from typing import Any
 
 from kivy.app import App
@@ -10,12 +9,14 @@ from kivy.utils import platform
 
 from wordmote_app.context import Context
 from wordmote_app.host import Document, Host
+from wordmote_app.screens.bundle_picker import open_classifier
 from wordmote_app.screens.classify import ClassifyPage
 from wordmote_app.screens.files import FilesPage
 from wordmote_app.screens.help import HelpPage
 from wordmote_app.screens.teach import TeachPage
 from wordmote_app.screens.words import WordsPage
 from wordmote_app.shell import Shell
+from wordmote_app.state import handover
 from wordmote_app.state.library import Library
 from wordmote_app.state.navigator import Navigator
 from wordmote_app.state.saver import Saver
@@ -57,8 +58,8 @@ class WordmoteApp(App):
         settings = Settings(host.folder(), notify)
         settings.remove_unused_copies()
         library = Library(settings, backend, notify)
-        teacher = Teacher(library, notify, partial(notify, offers_undo=True))
-        saver = Saver(host, library, notify)
+        teacher = Teacher(library, navigator)
+        saver = Saver(host, library, navigator)
         self.context: Context = Context(host, navigator, settings, library, teacher, saver)
         library.start(bundle)
 
@@ -93,8 +94,8 @@ class WordmoteApp(App):
 
     def receive_document(self, document: Document) -> None:
         navigator = self.context.navigator
-        if document.name.lower().endswith(".mote"):
+        if document.name.lower().endswith((".mote", handover.SUFFIX)):
             tabs = {"classifier": "classify", "vectors": "words"}
-            self.context.library.open(document, lambda role: navigator.show(tabs[role]))
+            open_classifier(self.context, document, lambda role: navigator.show(tabs[role]))
         else:
             navigator.show("files").start(document)

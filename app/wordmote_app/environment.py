@@ -50,6 +50,11 @@ def prepare(fullscreen: bool = False) -> None:
     if fullscreen:
         Config.set("graphics", "fullscreen", "auto")
     from kivy.clock import Clock
+    from kivy.core import text
+
+    from wordmote_app.fonts import FallbackLabel
+
+    text.Label = FallbackLabel  # Before any widget imports it.
     from kivy.core.window import Window
 
     Clock.max_iteration = 60  # Each level of nested layouts takes a few to settle.

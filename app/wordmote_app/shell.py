@@ -8,11 +8,13 @@ from kivy.core.window import Keyboard as SystemKeyboard
 from kivy.core.window import Window
 from kivy.metrics import dp
 from kivy.properties import BooleanProperty, StringProperty
+from kivy.uix.behaviors import FocusBehavior
 from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.widget import Widget
 from kivy.utils import platform
 
 from wordmote_app.context import Context
+from wordmote_app.screens.asking import ChoicePage, confirm
 from wordmote_app.screens.bundle_picker import BundlePickerPage
 from wordmote_app.state.navigator import TABS
 from wordmote_app.state.typing import typing
@@ -21,6 +23,7 @@ from wordmote_app.widgets.field import Field
 from wordmote_app.widgets.focus import Focus
 from wordmote_app.widgets.keyboard import Keyboard
 from wordmote_app.widgets.parts import Row, Surface, Tappable, load_layout
+from wordmote_app.widgets.taps import Taps
 
 KEY_NAMES = {code: name for name, code in SystemKeyboard.keycodes.items()} | {271: "enter"}
 
@@ -39,6 +42,7 @@ class Notice(Surface, Row):
 class Shell(BoxLayout):
     in_use = StringProperty()  # The name of what the page works with.
     can_undo = BooleanProperty(False)
+    can_redo = BooleanProperty(False)
 
     def __init__(self, context: Context, quit: Callable[[], None]) -> None:
         self.context, self.navigator, self.quit = context, context.navigator, quit
@@ -46,11 +50,12 @@ class Shell(BoxLayout):
         for name in TABS:
             visit = Tab(name=name, on_release=lambda tab: self.navigator.visit(tab.name))
             self.ids.tabs.add_widget(visit)
-        self.focus = Focus(self)
+        self.focus, self.taps = Focus(self), Taps(self)
         self._page: Any = None
         self._keyboard = Keyboard() if typing.by_touch else None
         # Whether keys are how the app is being worked. If so, each new page takes the focus.
         self._by_keys = platform != "android" and not typing.by_touch
+        self._keyed = False  # Whether a key, and not a tap, came last.
         self.navigator.bind(page=self._turn)
         context.library.bind(on_change=self._refresh)
         self._bindings: list[tuple[Any, dict[str, Any]]] = [
@@ -61,6 +66,8 @@ class Shell(BoxLayout):
             source.bind(**handlers)
 
     def close(self) -> None:
+        if self._page:
+            self._page.leave(None)
         if typing.field:
             typing.field.focus = False
         for source, handlers in self._bindings:
@@ -68,6 +75,15 @@ class Shell(BoxLayout):
 
     def choose(self) -> None:
         self.navigator.open(BundlePickerPage(self.context, self._page.role))
+
+    def ask_to_quit(self) -> None:
+        confirm(self.navigator, "Quit", "Close the app? All that you taught is kept.", self.quit)
+
+    def take_offer(self) -> None:
+        offer = self.navigator.offer
+        self.navigator.notify("")
+        if offer:
+            offer.act()
 
     def measure(self, *_: Any) -> None:
         self.padding = self.context.host.insets()
@@ -78,11 +94,15 @@ class Shell(BoxLayout):
         Clock.schedule_once(self.measure, 0.5)  # Android works out its bars a moment later.
 
     def on_touch_down(self, touch: Any) -> bool:
+        self._keyed = False
+        if self.taps.is_second(touch):
+            FocusBehavior.ignored_touch.append(touch)
+            return True
         self.focus.move_to(None)
         return super().on_touch_down(touch)
 
     def _turn(self, _: Any, page: Any) -> None:
-        had_ring = self.focus.widget is not None
+        had_ring = self.focus.widget is not None or self._keyed and isinstance(page, ChoicePage)
         if self._page:
             self._page.leave(typing.field or self.focus.widget)
         if typing.field:
@@ -110,7 +130,8 @@ class Shell(BoxLayout):
     def _refresh(self, *_: Any) -> None:
         library, role = self.context.library, self._page and self._page.role
         self.in_use = library.training_set_of(library.in_use[role]).name if role else ""
-        self.can_undo = bool(self._page and self._page.teaches and self.context.teacher.can_undo)
+        teacher, teaches = self.context.teacher, bool(self._page and self._page.teaches)
+        self.can_undo, self.can_redo = teaches and teacher.can_undo, teaches and teacher.can_redo
 
     def _refused(self, _: Any, message: str) -> None:
         self.navigator.notify(message)
@@ -126,7 +147,7 @@ class Shell(BoxLayout):
                 self.add_widget(self._keyboard)
 
     def _key(self, _: Any, code: int, scancode: int, text: str, modifiers: list[str]) -> bool:
-        key = KEY_NAMES.get(code, "")
+        key, self._keyed = KEY_NAMES.get(code, ""), self._by_keys
         if key == "escape" and self._by_keys and self.navigator.can_go_back:
             return self.navigator.back()
         if not {"ctrl", "meta"} & set(modifiers):
@@ -137,8 +158,9 @@ class Shell(BoxLayout):
             self.quit()
         elif key.isdigit() and 0 < int(key) <= len(TABS):
             self.navigator.visit(TABS[int(key) - 1])
-        elif key == "z" and self.can_undo and not (typing.field and typing.field.text):
-            self.context.teacher.undo()
+        elif key in ("y", "z") and self._page.teaches and not (typing.field and typing.field.text):
+            teacher = self.context.teacher
+            (teacher.redo if key == "y" or "shift" in modifiers else teacher.undo)()
         else:
             return not (typing.field and key in "acvx") and self._page.shortcut(key)
         return True

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from unittest import mock
 
 from kivy.base import EventLoop, runTouchApp
 from kivy.clock import Clock
@@ -13,6 +14,7 @@ from kivy.uix.scrollview import ScrollView
 
 from wordmote_app.app import WordmoteApp
 from wordmote_app.state.typing import typing
+from wordmote_app.widgets import taps
 from wordmote_app.widgets.rows import ItemView
 
 
@@ -35,7 +37,6 @@ class Driver:
         return self
 
     def stop(self):
-        self.page.leave(None)
         self.app.dispatch("on_stop")
         Window.remove_widget(self.shell)
 
@@ -134,7 +135,17 @@ class Driver:
         return x, y
 
     def tap(self, target, settle=True):
-        place = self.locate(target)
+        self.tap_at(self.locate(target), settle)
+
+    def double_tap(self, target):
+        """The second lands on whatever the first has put there, however slow this machine is."""
+        self.tap_at(place := self.locate(target))
+        with mock.patch.object(taps, "DOUBLE_TAP_SECONDS", 600):
+            self.tap_at(place, after_a_pause=False)
+
+    def tap_at(self, place, settle=True, after_a_pause=True):
+        if after_a_pause:
+            self.shell.taps.last = None
         self.touch("down", *place)
         self.touch("up", *place)
         # A scroll view holds back the end of a tap, by a fifth of a second.

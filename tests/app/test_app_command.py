@@ -72,7 +72,10 @@ def scenario(user):
     xdotool("key", "Escape")
     user.until(lambda: not user.sees("space"))
     user.settle()
-    tap(user.shell.ids.quit)
+    user.go("help")
+    user.tap(user.shell.ids.quit)
+    user.shell.taps.last = None
+    tap(user.rows()[1])
     user.until(lambda: EventLoop.quit)
 """
     done = run(script, "--fullscreen", DISPLAY=display)

@@ -15,7 +15,7 @@ def own(topics, tmp_path):
 @pytest.fixture
 def opened(user, own):
     user.tap(user.shell.ids.chooser)
-    user.tap("Open a .mote")
+    user.tap("Open a file")
     user.tap("own.mote")
     return user
 
@@ -54,7 +54,8 @@ def test_corrections_stay_with_their_bundle_whose_file_is_never_changed(opened, 
     opened.classify("kuvi kuvi kute")
     opened.tap("kute_topic")
     opened.go("teach")
-    opened.pick("Save .mote", own)
+    opened.tap("Save as file")
+    opened.pick("The classifier alone", own)
     assert opened.sees("Save under another name")
     opened.go("classify")
     opened.tap(opened.shell.ids.chooser)
@@ -62,6 +63,9 @@ def test_corrections_stay_with_their_bundle_whose_file_is_never_changed(opened, 
     assert opened.sees("It has corrections")
     opened.tap("Sentiment")
     assert opened.answer.headline != "kute_topic"
+    assert not opened.shell.can_undo
+    opened.tap(opened.shell.ids.chooser)
+    opened.tap(opened.rows()[1])
     opened.tap(opened.shell.ids.undo)
     opened.tap(opened.shell.ids.chooser)
     opened.tap("Remove")

@@ -1,5 +1,6 @@
 import json
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -67,7 +68,8 @@ def test_a_bundle_of_150_awkward_labels_works_like_sentiment(launch, topics):
     assert user.classify("kuvi kuvi kuvi kute kute zzqx") == "kuvi_topic"
     found = marks(user)
     assert found["kuvi"].strength > 0 > found["kute"].strength and not found["zzqx"].known
-    assert user.classify("bala bamo bani baru bate bavi bela bemo") == "No answer"
+    assert user.classify("bala bamo bani baru bate bavi bela bemo") == "None of these"
+    assert {bar.share for bar in user.bars(user.answer.ids.bars)} == {None}
     assert user.sees("fits none of the labels")
     assert user.classify("[size=x] bala bala bala") == "[size=x][b]bold"
     assert user.classify("bamo") == "😡 & <b>"
@@ -96,6 +98,20 @@ def test_every_character_can_be_drawn(user):
     user.settle()
     user.draw()
     assert user.ids.text.text == "great \ufffd film\ufffd!\n\tyes"
+
+
+def test_a_script_that_the_font_lacks_is_drawn_with_one_of_the_systems(window):
+    from kivy.core.text import Label
+
+    def picture(text):
+        label = Label(text=text, font_size=24, font_name="text")
+        label.refresh()
+        label.texture.bind()
+        return label.texture.pixels
+
+    if not any(Path(x, "DejaVuSans.ttf").exists() for x in Label.get_system_fonts_dir()):
+        pytest.skip("no font for Arabic is known to be here")
+    assert len({picture(f"ok {text} 😡") for text in ("\U0010fffd" * 2, "لا", "هل")}) == 3
 
 
 def test_a_slow_old_answer_never_replaces_a_newer_one(user):

@@ -179,3 +179,34 @@ def test_stop_keeps_the_rows_that_are_done_and_a_long_list_scrolls(launch, topic
     user.tap(user.ids.label)
     user.tap(user.rows()[1])
     assert (user.page.title, len(set(user.titles()))) == ("5,000 rows", 1)
+
+
+def test_a_rows_buttons_stay_put_and_save_waits_for_learning(launch, topics, tmp_path, monkeypatch):
+    from wordmote_app.state import library
+
+    (tmp_path / "rows.txt").write_text("kuvi kuvi kute\nkute kuvi kuvi !\n")
+    user, release, train = launch(bundle=str(topics)), threading.Event(), library.train
+    user.drop(tmp_path / "rows.txt")
+    user.tap("See rows")
+    before = [option.key for option in user.rows()[0].item.options]
+    monkeypatch.setattr(library, "train", lambda *given: release.wait(60) and train(*given))
+    user.tap(user.find("kute topic", user.rows()[0]), settle=False)
+    user.until(lambda: user.sees("learning…"))
+    assert [option.key for option in user.rows()[0].item.options] == before
+    user.navigator.back()
+    user.frames(9)
+    user.tap("Save CSV", settle=False)
+    user.frames(9)
+    user.tap(user.ids.confirm, settle=False)
+    user.until(lambda: user.sees("as soon as it has learned"))
+    release.set()
+    user.settle()
+    assert [row["prediction"] for row in saved("rows-results.csv")] == ["kute_topic"] * 2
+
+
+def test_a_misread_file_is_read_again_in_another_encoding(user, tmp_path):
+    (tmp_path / "mac.csv").write_text("text\nit’s wonderful\n", "mac-roman")
+    user.drop(tmp_path / "mac.csv")
+    user.tap("Wrong letters?")
+    user.tap("it’s wonderful")
+    assert user.page.job.worksheet.sheet.texts == ["it’s wonderful"]

@@ -18,19 +18,24 @@ def examples(user):
     return dict(user.library.predictor.training_set.examples)
 
 
+def delete(user, button):
+    user.tap(button)
+    user.tap(user.rows()[1])
+
+
 def test_a_classifier_is_made_tried_and_saved_by_keys_alone(launch, mail, tmp_path, capsys):
     user = launch()
     user.press("ctrl+2")
     user.reach("Make a classifier")
     user.press("enter")
     user.enter("My mail", "billing", "delivery")
-    assert user.sees("Not ready yet") and user.sees("Needs examples")
+    assert user.sees("only the labels' names") and user.sees("Needs examples")
     for label in ("billing", "delivery"):
         user.reach(label)
         user.press("enter")
         user.enter(*mail[label])
         user.press("escape")
-    user.press("ctrl+s", "enter")
+    user.press("ctrl+s", "enter", "enter")
     assert user.navigator.notice == "Saved My-mail.mote."
     assert main(["classify", "my parcel has not arrived", "--bundle", "My-mail.mote"]) == 0
     assert capsys.readouterr().out.startswith("delivery")
@@ -69,14 +74,20 @@ def test_every_edit_can_be_undone(taught, launch):
     taught.tap("OK")
     assert taught.library.predictor.classifier.labels == ["account", "billing", "delivery"]
     taught.tap("billing")
-    taught.tap("Delete")
+    delete(taught, "Delete")
     assert taught.library.predictor.classifier.labels == ["account", "delivery"]
-    taught.tap("Delete this classifier")
-    taught.tap(taught.rows()[1])
+    delete(taught, "Delete this classifier")
     assert taught.shell.in_use == "Sentiment"
     assert not list(taught.library.store.folder.iterdir())
-    for _ in range(5):
+    assert not taught.shell.can_undo, "Undo would reach another classifier"
+    taught.tap("Undo")
+    for _ in range(4):
         taught.tap(taught.shell.ids.undo)
+    assert taught.navigator.notice == "Undone: saved “reset my PIN” as login."
+    taught.tap(taught.shell.ids.redo)
+    assert "reset my PIN" in examples(taught)
+    taught.press("ctrl+z")
+    assert not taught.app.context.teacher.bin.contents()
     assert (
         taught.library.predictor.training_set == launch().library.predictor.training_set == before
     )
@@ -125,5 +136,88 @@ def test_what_was_slow_to_learn_is_kept_until_it_changes(launch, mail_file, monk
     user.go("teach")
     assert user.page.headline.endswith("% right")
     user.tap("login")
-    user.tap("Delete")
+    delete(user, "Delete")
     assert [path.suffix for path in user.library.store.folder.iterdir()] == [".json"]
+
+
+def test_no_double_tap_deletes_and_the_bin_outlasts_a_restart(launch, mail_file):
+    from wordmote_app.widgets.keyboard import Key
+
+    user = launch((800, 480), touch_screen=True)
+    user.go("teach")
+    user.tap("Start from a spreadsheet")
+    user.tap("mail.csv")
+    before = examples(user)
+    user.tap("login")
+    user.tap(user.ids.text.field)
+    user.double_tap(next(key for key in user.widgets(Key) if key.name == "hide"))
+    user.double_tap("Delete")
+    assert user.page.title == "Delete" and examples(user) == before
+    user.tap(user.rows()[1])
+    user.double_tap("Undo")
+    assert examples(user) == before
+    user.tap("Redo")
+    delete(user, "Delete this classifier")
+
+    user = launch((800, 480))
+    user.go("teach")
+    for title in ("“login” from “mail”", "“mail”"):
+        user.tap("Bin")
+        user.tap(user.find("Restore", user.rows()[user.titles().index(title)]))
+    assert (user.shell.in_use, examples(user)) == ("mail", before)
+    delete(user, "Delete this classifier")
+    user.tap("Bin")
+    delete(user, "Delete")
+    assert user.sees("The bin is empty") and not list(mail_file.parent.glob("home/**/*.*.json"))
+
+
+def test_pasted_lines_are_examples_and_typing_is_kept_on_back(taught):
+    taught.tap("login")
+    taught.fill(taught.ids.text, "locked out\r\nno reset mail\n\nmy PIN is blocked\n")
+    taught.type("my account is frozen")
+    taught.tap(taught.shell.ids.back)
+    taught.tap("login")
+    taught.tap("locked out")
+    taught.fill(taught.ids.text, "locked out again")
+    taught.tap(taught.shell.ids.back)
+    new = ["locked out again", "my account is frozen", "my PIN is blocked", "no reset mail"]
+    assert taught.titles()[:4] == new
+
+
+def test_an_example_that_only_looks_wrong_is_confirmed_for_good(taught, launch):
+    taught.tap("login")
+    taught.fill(taught.ids.text, text := "my parcel has not been delivered")
+    taught.tap(taught.shell.ids.back)
+    taught.tap(next(found for found in taught.texts() if found.endswith(" wrong")))
+    taught.tap(taught.find("login", taught.rows()[taught.titles().index(text)]))
+    assert text not in taught.titles()
+    library = launch().library
+    assert library.report.suspects and text not in dict(list(library.doubts()))
+
+
+def test_an_imports_report_stays_and_a_misread_file_is_read_again(taught, tmp_path):
+    (tmp_path / "mac.csv").write_text("text,label\nI can’t sign in,login\nhello,\n", "mac-roman")
+    taught.pick("Add examples from", "mac.csv")
+    taught.go("words")
+    taught.go("teach")
+    assert taught.sees("Skipped 1 of 2 rows")
+    taught.tap("Wrong letters?")
+    taught.tap("I can’t sign in")
+    assert list(examples(taught))[15:] == ["I can’t sign in"]
+    taught.tap(taught.ids.close_report)
+    assert not taught.sees("Skipped")
+
+
+def test_one_file_carries_a_classifier_and_its_examples(taught, launch, tmp_path, monkeypatch):
+    sent = taught.library.predictor.training_set
+    taught.tap("Save as file")
+    taught.tap("With its examples")
+    taught.tap("Save")
+    assert taught.sees("It holds your 15 examples")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "colleague"))
+    colleague = launch()
+    colleague.drop(tmp_path / "mail-with-examples.zip")
+    assert colleague.library.predictor.training_set == sent
+    (tmp_path / "cut.zip").write_bytes((tmp_path / "mail-with-examples.zip").read_bytes()[:-99])
+    colleague.drop(tmp_path / "cut.zip")
+    assert colleague.sees("cut.zip is not a classifier")

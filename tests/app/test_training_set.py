@@ -11,7 +11,7 @@ import pytest
 import wordmote
 from wordmote_app.state.predictor import Predictor
 from wordmote_app.state.store import Store
-from wordmote_app.state.training import Review, need, train, verdict
+from wordmote_app.state.training import doubts, needs, train, verdict
 from wordmote_app.state.training_set import Example, TrainingSet, spelling
 
 RELEASED = Path(__file__).with_name("released") / "lessons-1.json"
@@ -82,6 +82,11 @@ def test_renaming_joins_and_deleting_keeps_an_example_with_another_label():
     assert [labels for _, labels in CAFE.without_label("billing").examples] == [("delivery",), ()]
 
 
+def test_a_label_that_is_taken_away_and_joined_again_is_whole():
+    restored = CAFE.without_label("billing").joining(CAFE.only("billing"))
+    assert (set(restored.examples), set(restored.labels)) == (set(CAFE.examples), set(CAFE.labels))
+
+
 def test_teaching_settles_a_disagreement_that_adding_keeps():
     both = TrainingSet("x").adding(
         [Example("hi", ("a",)), Example(" hi ", ("b",)), Example(" ", ())]
@@ -93,19 +98,20 @@ def test_teaching_settles_a_disagreement_that_adding_keeps():
 
 def test_it_says_what_is_lacking_before_it_can_learn():
     training_set = TrainingSet("x").with_label("a")
-    assert "two labels" in verdict(training_set, Review())[1]
+    assert "two labels" in verdict(training_set, None)[1]
     training_set = training_set.with_label("b").adding([Example("hello", ("a",))])
-    assert train(training_set, None)[0] is None
-    assert need("b", training_set, Review()) == "Needs examples"
-    assert train(training_set.adding([Example("goodbye", ("b",))]), None)[0].labels == ["a", "b"]
+    classifier, report = train(training_set, None)
+    assert (classifier.labels, needs(training_set, report)) == (["a", "b"], {"b": "Needs examples"})
+    assert verdict(training_set, report) == ("Ready to try", report.no_estimate)
 
 
-def test_the_review_finds_the_example_that_is_wrong(training_set):
+def test_the_report_finds_the_example_that_is_wrong(training_set):
     wrong = Example("my parcel has not been delivered", ("login",))
     torn = Example("refund my payment", ("login",))
-    classifier, review = train(training_set.adding([wrong, torn]), None)
-    assert review.doubts[wrong].rival == ("delivery",)
-    assert review.doubts[torn].why == "Also under billing"
+    classifier, report = train(both := training_set.adding([wrong, torn]), None)
+    found = doubts(both.examples, report)
+    assert found[wrong].rival == ("delivery",)
+    assert found[torn].why == "Also under billing"
     assert classifier.classify("they charged my card twice").label == "billing"
 
 

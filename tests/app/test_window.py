@@ -139,7 +139,10 @@ def test_a_pi_is_worked_by_touch_alone(launch, tmp_path, monkeypatch):
     assert user.sees("1 row")
     quits = []
     user.shell.quit = lambda: quits.append(True)
-    user.tap(user.shell.ids.quit)
+    user.go("help")
+    user.double_tap(user.shell.ids.quit)
+    assert not quits
+    user.tap(user.rows()[1])
     assert quits
 
 
@@ -160,3 +163,18 @@ def test_state_needs_no_widget_no_screen_needs_the_app_and_kivy_keeps_its_privat
             private = {name for name in vars(found) if name[0] == "_" and name[1] != "_"}
             for base in found.__mro__:
                 assert not (base.__module__.startswith("kivy") and private & set(vars(base))), found
+
+
+def test_a_rows_text_keeps_to_its_two_lines(launch, tmp_path):
+    from kivy.uix.label import Label
+
+    words = "I, a to if it is we at my of an To We Yo".split()
+    texts = (" ".join(words[i:] + words * 5) for i in range(4))
+    (tmp_path / "rows.txt").write_text("\n".join(texts))
+    user = launch((360, 640))
+    user.drop(tmp_path / "rows.txt")
+    user.tap("See rows")
+    for view in user.rows():
+        title, note = (x for x in view.ids.column.walk(restrict=True) if isinstance(x, Label))
+        assert title.height < 2.6 * title.font_size and title.right <= view.width
+        assert note.y >= view.ids.options.top - 6  # A button's margin.

@@ -24,7 +24,7 @@ def test_adding_up_finds_the_queen_and_a_mistake_gives_a_sentence(user):
     assert (user.ids.first.text, user.page.headline) == ("king - man + woman", "queen")
     for text, sentence in [("king - zzqx", "“zzqx” is not"), ("king + ", "A word is missing")]:
         user.fill(user.ids.first, text)
-        assert user.sees(sentence) and not user.sees("Its integer")
+        assert user.sees(sentence) and not user.sees("as one number")
 
 
 def test_sentences_are_compared_by_the_encoder_with_what_that_means(user):
@@ -32,5 +32,5 @@ def test_sentences_are_compared_by_the_encoder_with_what_that_means(user):
     user.tap("Compare")
     user.fill(user.ids.second, "penguins eat fish")
     first, second = wordmote.encode([user.ids.first.text, "penguins eat fish"])
-    assert user.sees(f"{first @ second:.2f}") and user.sees("It is not agreement")
+    assert user.sees(f"{max(first @ second, 0):.0%} alike") and user.sees("It is not agreement")
     assert user.page.headline == "Unrelated"

@@ -8,15 +8,16 @@ from kivy.properties import BooleanProperty, StringProperty
 from wordmote_app.context import Context
 from wordmote_app.screens.asking import LabelChoicePage
 from wordmote_app.state.predictor import SHOWN_LABELS, Answer, Mark, Predictor, offered, opening
+from wordmote_app.state.training_set import Labels
 from wordmote_app.state.worker import Worker
 from wordmote_app.theme import tone_of
 from wordmote_app.widgets.parts import Bar, Column, load_layout
 from wordmote_app.widgets.wordmap import FAINT
-from wordmote_app.wording import NO_ANSWER, brief, percent
+from wordmote_app.wording import NO_ANSWER, percent, quoted
 
 
 def correct(context: Context, text: str, answer: Answer, label: str | None) -> None:
-    context.teacher.teach(text, context.library.predictor.after_tap(answer.labels, label))
+    context.teacher.teach([text], context.library.predictor.after_tap(answer.labels, label))
 
 
 def correct_from_list(context: Context, text: str, answer: Answer) -> None:
@@ -24,14 +25,16 @@ def correct_from_list(context: Context, text: str, answer: Answer) -> None:
     context.navigator.open(LabelChoicePage(context, answer.likely, chosen))
 
 
-def bars(answer: Answer, scores: dict[str, float], predictor: Predictor) -> list[Bar]:
-    found, most = [], max(SHOWN_LABELS, min(len(answer.labels) + 1, 8))
-    for label in offered(answer, predictor.labels, most):
+def bars(answer: Answer, scores: dict[str, float], shown: Labels) -> list[Bar]:
+    found = []
+    for label in shown:
         chosen = label in answer.labels
         share = float(chosen) if answer.taught else scores.get(label, 0.0)
         figure = percent(share) if scores and not answer.taught else ""
         tone, icon = (tone_of(label), "chosen") if chosen else ("muted", "unchosen")
-        found.append(Bar(label, share, figure, tone, icon, key=label))
+        found.append(
+            Bar(label, share if scores or answer.taught else None, figure, tone, icon, key=label)
+        )
     return found
 
 
@@ -40,6 +43,7 @@ class AnswerView(Column):
     figure = StringProperty()
     tone = StringProperty("accent")
     sentence = StringProperty()
+    legend = StringProperty()
     excerpted = BooleanProperty(False)
     can_share = BooleanProperty(False)
 
@@ -47,6 +51,8 @@ class AnswerView(Column):
         self._context, self.can_share = context, context.host.can_share
         self._answerer, self._explainer = Worker(self._fail), Worker(context.navigator.notify)
         self._explained: object = None
+        self._text = ""
+        self._offered: Labels = ()
         self._clear()
 
     def show(self, text: str) -> None:
@@ -97,22 +103,28 @@ class AnswerView(Column):
         self, predictor: Predictor, text: str, found: tuple[Answer, dict[str, float]]
     ) -> None:
         answer, scores = found
+        most = max(SHOWN_LABELS, min(len(answer.labels) + 1, 8))
+        before = self._offered if self.answer and text == self._text else ()
+        self._offered = offered(answer, predictor.labels, most, before)
         self.answer, self._text, self.headline = answer, text, answer.name
         self.tone = tone_of(answer.labels[0] if answer.labels else None)
         self.sentence = answer.sentence
+        # Bars under no answer would say that there is one. The labels stay, to teach it with.
+        scores = scores if answer.labels else {}
         sure = f"{percent(answer.confidence)} sure" if answer.labels else ""
         self.figure = "as you taught" if answer.taught else sure
-        self.ids.bars.show(bars(answer, scores, predictor))
+        self.ids.bars.show(bars(answer, scores, self._offered))
 
     def _show_marks(self, found: tuple[str, list[Mark]]) -> None:
         label, marks = found
+        name = quoted(label)
         keys = {
-            Mark(f"for {brief(label, 20)}", 0.7): any(mark.strength >= FAINT for mark in marks),
-            Mark("against it", -0.5): any(mark.strength <= -FAINT for mark in marks),
-            Mark("unknown word", known=False): not all(mark.known for mark in marks),
+            f"Shaded words point to {name}.": any(mark.strength >= FAINT for mark in marks),
+            f"Underlined words point away from {name}.": any(x.strength <= -FAINT for x in marks),
+            "It does not know the words in a dashed box.": not all(mark.known for mark in marks),
         }
         self.ids.words.tone, self.ids.words.marks = tone_of(label), marks
-        self.ids.legend.marks = [key for key, used in keys.items() if used]
+        self.legend = " ".join(key for key, used in keys.items() if used)
 
 
 load_layout(__file__)

@@ -22,6 +22,7 @@ QUESTIONS = {
     "sheet": "Which sheet?",
     "header": "Which row has names?",
     "commas": "One label, or several?",
+    "encoding": "Which reads right?",
 }
 
 
@@ -96,6 +97,23 @@ class LabelChoicePage(ChoicePage):
         return found
 
 
+def confirm(
+    navigator: Navigator, verb: str, question: str, act: Callable[[], None], note: str = ""
+) -> None:
+    """Asks before something is taken away. The harmless answer comes first."""
+    choices = [(Item("Cancel", icon="close"), False), (Item(verb, note, "check", "against"), True)]
+    navigator.open(
+        ChoicePage(navigator, verb, choices, lambda sure: act() if sure else None, question)
+    )
+
+
+def ask_encoding(
+    navigator: Navigator, choices: list[Choice], reading: Reading, again: Callable[[Reading], None]
+) -> None:
+    problem = "The file does not say how its letters are stored. Choose the line that reads right."
+    ask(navigator, Question(problem, "encoding", choices), reading, again)
+
+
 def ask(
     navigator: Navigator, question: Question, reading: Reading, again: Callable[[Reading], None]
 ) -> None:
@@ -103,6 +121,8 @@ def ask(
     title = QUESTIONS.get(question.setting, "Which is right?")
     problem = brief(plain_message(question.problem), 300)
     choices = [(Item(choice.name, choice.sample), choice) for choice in question.choices]
+    if question.setting == "encoding":  # The sample is what tells them apart.
+        choices = [(Item(choice.sample, choice.name), choice) for choice in question.choices]
 
     def chosen(choice: Choice) -> None:
         again(reading.answered(question, choice))

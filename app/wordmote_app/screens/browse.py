@@ -12,6 +12,7 @@ from wordmote_app.screens.asking import ChoicePage
 from wordmote_app.screens.page import Page
 from wordmote_app.state.job import Job
 from wordmote_app.state.predictor import SHOWN_LABELS, Answer, offered
+from wordmote_app.state.training_set import Labels
 from wordmote_app.state.worksheet import Filter
 from wordmote_app.theme import tone_of
 from wordmote_app.widgets.parts import load_layout
@@ -33,6 +34,7 @@ class BrowsePage(Page):
     def __init__(self, context: Context, job: Job) -> None:
         assert job.worksheet
         self.context, self.job, self._worksheet = context, job, job.worksheet
+        self._offered: dict[int, Labels] = {}  # By row, until the list is another.
         self.search_soon = Clock.create_trigger(lambda _: self.search(), PAUSE_SECONDS)
         super().__init__(context.library, job)
 
@@ -40,12 +42,15 @@ class BrowsePage(Page):
         job = self.job
         job.keep_up()
         wanted, is_new = job.filter, job.filter != self.filter
+        if is_new:
+            self._offered.clear()
         if is_new and not self.ids.query.field.focus:
             self.ids.query.text = wanted.query
         self.filter, self.searched, self._rows = wanted, job.searched, job.rows
         self.label = NO_ANSWER if wanted.unlabelled else brief(wanted.label or "All labels", 14)
         self.scored = wanted.mistakes or job.summary.scored > 0
         self.title = counted(len(job.rows), "row") if job.searched else "Rows"
+        self.title += " · learning…" * job.is_relearning
         self.empty = "No row matches." if job.searched == 1 else "Looking…"
         self.ids.rows.show(len(job.rows), self._item, from_top=is_new)
 
@@ -100,12 +105,13 @@ class BrowsePage(Page):
             facts.append("taught" if answer.labels else "taught: none of these")
         else:
             facts.append(f"{percent(answer.confidence)} sure" if answer.labels else "no answer")
-        options = self._options(answer) if answer and text else ()
+        options = self._options(row, answer) if answer and text else ()
         return Item(text or "(empty)", " · ".join(facts), options=options)
 
-    def _options(self, answer: Answer) -> tuple[Option, ...]:
+    def _options(self, row: int, answer: Answer) -> tuple[Option, ...]:
         labels = self.context.library.predictor.labels
-        shown = offered(answer, labels, SHOWN_LABELS - 1)
+        before = self._offered.get(row, ())
+        shown = self._offered[row] = offered(answer, labels, SHOWN_LABELS - 1, before)
         options = [Option(x, x, x in answer.labels, tone_of(x)) for x in shown]
         return (*options, Option("…")) if len(shown) < len(labels) else tuple(options)
 

@@ -1,13 +1,30 @@
 """Chooses the classifier, or the word list, and opens others."""
 
+from collections.abc import Callable
 from typing import Any
 
 from wordmote_app.context import Context
 from wordmote_app.host import Document
 from wordmote_app.screens.page import Page
 from wordmote_app.screens.teach import name_new_classifier
+from wordmote_app.state import handover
+from wordmote_app.state.training_set import TrainingSet
 from wordmote_app.widgets.parts import load_layout
 from wordmote_app.widgets.rows import Item, Option
+
+
+def open_classifier(context: Context, document: Document, opened: Callable[[str], None]) -> None:
+    """A bundle, whose role `opened` is told, or a colleague's classifier with its examples."""
+
+    def received(training_set: TrainingSet) -> None:
+        context.navigator.show(context.navigator.tab)
+        context.navigator.show("teach")
+        context.teacher.take_over(training_set)
+
+    if document.name.lower().endswith(handover.SUFFIX):
+        context.library.receive(document, received)
+    else:
+        context.library.open(document, opened)
 
 
 class BundlePickerPage(Page):
@@ -37,7 +54,7 @@ class BundlePickerPage(Page):
         name_new_classifier(self.context)
 
     def browse(self) -> None:
-        self.context.host.open_document([".mote"], self._open)
+        self.context.host.open_document([".mote", handover.SUFFIX], self._open)
 
     def _open(self, document: Document) -> None:
         def opened(role: str) -> None:
@@ -46,7 +63,7 @@ class BundlePickerPage(Page):
             if role != self.kind:
                 self.context.navigator.show("words" if role == "vectors" else "classify")
 
-        self.context.library.open(document, opened)
+        open_classifier(self.context, document, opened)
 
     def _item(self, index: int) -> Item:
         library, choice = self.context.library, self._choices[index]

@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from kivy.clock import Clock
 from kivy.properties import BooleanProperty, StringProperty
 
 from wordmote_app.context import Context
-from wordmote_app.screens.asking import LabelChoicePage, NamePage
+from wordmote_app.screens.asking import LabelChoicePage, NamePage, confirm
 from wordmote_app.screens.page import Page
-from wordmote_app.state.training_set import Example, Labels, TrainingSet, spelling
+from wordmote_app.state.training_set import Example, Labels, spelling
 from wordmote_app.widgets.parts import load_layout
 from wordmote_app.widgets.rows import Item, Option
 from wordmote_app.wording import NO_LABEL, counted, named, quoted
@@ -27,10 +26,11 @@ class LabelPage(Page):
         self._labels = () if label is None else (label,)
         self.ids.text.hint = f"Type an example of {quoted(self.title)}"
         self.ids.text.bind(on_overflow=self._add_long)
+        self.ids.text.field.bind(on_lines=self._add_lines)
 
     def refresh(self) -> None:
         library, label = self.context.library, self._label
-        predictor, doubts = library.predictor, library.review.doubts
+        predictor, doubts = library.predictor, library.doubts()
         if library.in_use["classifier"] != self._path or label not in (None, *predictor.labels):
             self.context.navigator.back()  # The label was deleted or renamed, or its making undone.
             return
@@ -47,10 +47,16 @@ class LabelPage(Page):
     def first_focus(self) -> Any:
         return self.ids.text.field
 
-    def add(self, text: str) -> None:
+    def leave(self, focus: Any) -> None:
+        """What was typed is kept, though Enter was never pressed."""
+        super().leave(focus)
+        if text := self.ids.text.text.strip():
+            self.add(text, quietly=False)
+
+    def add(self, text: str, quietly: bool = True) -> None:
+        """By default with no notice, which would cover the list that the example appears in."""
         self.ids.text.text = ""
-        self.ids.rows.scroll_to(0)
-        self.context.teacher.add(Example(text, self._labels), lambda: self._give_back(text))
+        self._add([text], f"Added {quoted(text)} to {quoted(self.title)}.", quietly)
 
     def open(self, index: int) -> None:
         self.context.navigator.open(ExamplePage(self.context, self._examples[index]))
@@ -69,19 +75,36 @@ class LabelPage(Page):
         context.navigator.open(NamePage(context.navigator, "Rename the label", hint, old, renamed))
 
     def delete(self) -> None:
-        label = self._label or ""
-        self.context.navigator.back()
-        message = f"Deleted {quoted(label)} and its {self.count}."
-        self.context.teacher.change(lambda training_set: training_set.without_label(label), message)
+        def sure() -> None:
+            self.context.navigator.back()
+            self.context.teacher.delete(self._label)
+
+        question = f"Delete {quoted(self.title)} and its {self.count}?"
+        confirm(self.context.navigator, "Delete", question, sure, "It goes to the bin")
+
+    def _add(self, texts: list[str], message: str, quietly: bool) -> None:
+        def give_back() -> None:
+            self.ids.text.text = self.ids.text.text or (texts[0] if quietly else "")
+
+        self.ids.rows.scroll_to(0)
+        self.context.teacher.change(
+            lambda old: old.adding(Example(text, self._labels) for text in texts),
+            message,
+            self._path,
+            quietly=quietly,
+            failed=give_back,
+        )
+
+    def _add_lines(self, _: Any, lines: list[str]) -> bool:
+        self._add(lines, f"Added {len(lines):,} examples, one for each line.", quietly=False)
+        return True
 
     def _add_long(self, _: Any, text: str) -> bool:
         """A text that outgrows its line moves to a larger box."""
-        self.context.navigator.open(ExamplePage(self.context, Example(text, self._labels)))
-        Clock.schedule_once(lambda _: setattr(self.ids.text, "text", ""))
+        self.ids.text.text = ""
+        page = ExamplePage(self.context, Example(text, self._labels), is_new=True)
+        self.context.navigator.open(page)
         return True
-
-    def _give_back(self, text: str) -> None:
-        self.ids.text.text = self.ids.text.text or text
 
 
 class DoubtsPage(Page):
@@ -92,7 +115,7 @@ class DoubtsPage(Page):
         super().__init__(context.library, title="These look wrong")
 
     def refresh(self) -> None:
-        self._doubts = doubts = self.context.library.doubts()
+        self._doubts = doubts = list(self.context.library.doubts().items())
 
         def item(index: int) -> Item:
             example, doubt = doubts[index]
@@ -107,43 +130,45 @@ class DoubtsPage(Page):
         self.context.navigator.open(ExamplePage(self.context, self._doubts[index][0]))
 
     def settle(self, index: int, labels: Labels) -> None:
-        self.context.teacher.teach(self._doubts[index][0].text, labels)
+        example = Example(self._doubts[index][0].text, labels)
+        message = f"Confirmed {quoted(example.text)} as {named(labels, 40)}."
+        self.context.teacher.change(lambda old: old.confirming(example), message)
 
 
 class ExamplePage(Page):
     label = StringProperty()
 
-    def __init__(self, context: Context, example: Example) -> None:
+    def __init__(self, context: Context, example: Example, is_new: bool = False) -> None:
         self.context, self._example, self._labels = context, example, example.labels
+        self._path, self._is_new = context.library.in_use["classifier"], is_new
         super().__init__(title="Example", label=named(example.labels, 30))
         self.ids.text.replace(example.text)
         self.ids.text.field.cursor = self.ids.text.field.get_cursor_from_index(len(example.text))
 
     def shortcuts(self) -> dict[str, Any]:
-        return {"s": self.save}
+        return {"s": self.context.navigator.back}
+
+    def leave(self, focus: Any) -> None:
+        """However the page is left, the edit is kept."""
+        super().leave(focus)
+        old, new = self._example, Example(self.ids.text.text.strip(), self._labels)
+        if new.text and (new != old or self._is_new):
+            self._example, self._is_new = new, False
+            message = f"Saved {quoted(new.text)} as {named(new.labels, 40)}."
+            self.context.teacher.change(lambda x: x.without(old).teaching(new), message, self._path)
 
     def choose_label(self) -> None:
         def chosen(label: str | None) -> None:
             self._labels = self.context.library.predictor.after_tap(self._labels, label)
-            self.save()
+            self.context.navigator.back()
 
         self.context.navigator.open(LabelChoicePage(self.context, self._labels, chosen))
 
-    def save(self) -> None:
-        def edit(training_set: TrainingSet) -> TrainingSet:
-            return training_set.without(self._example).teaching(new)
-
-        new = Example(self.ids.text.text.strip(), self._labels)
-        if new.text:
-            self.context.navigator.back()
-            self.context.teacher.change(edit, f"{quoted(new.text)} is {named(new.labels, 40)}.")
-
     def delete(self) -> None:
+        self.ids.text.replace("")
         self.context.navigator.back()
         message = f"Deleted {quoted(self._example.text)}."
-        self.context.teacher.change(
-            lambda training_set: training_set.without(self._example), message
-        )
+        self.context.teacher.change(lambda old: old.without(self._example), message)
 
 
 load_layout(__file__)

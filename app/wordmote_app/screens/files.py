@@ -9,7 +9,7 @@ from kivy.properties import BooleanProperty, NumericProperty, StringProperty
 from wordmote.tables.labels import LabelColumns
 from wordmote_app.context import Context
 from wordmote_app.host import Document
-from wordmote_app.screens.asking import ChoicePage, ask
+from wordmote_app.screens.asking import ChoicePage, ask, ask_encoding
 from wordmote_app.screens.browse import BrowsePage
 from wordmote_app.screens.page import Page
 from wordmote_app.state.job import Job
@@ -59,6 +59,7 @@ class FilesPage(Page):
     # The names of the columns in use, if the file has more than one.
     text_column = StringProperty()
     label_column = StringProperty()
+    guessed_encoding = BooleanProperty(False)
     score = StringProperty()
     score_note = StringProperty()
     mistakes = NumericProperty()
@@ -109,6 +110,12 @@ class FilesPage(Page):
                 lambda value: job.open(document, job.reading._replace(column=value)),
             )
 
+    def choose_encoding(self) -> None:
+        job = self.job
+        if job.worksheet and job.document:
+            again = partial(job.open, job.document)
+            ask_encoding(self.context.navigator, job.worksheet.sheet.encodings, job.reading, again)
+
     def choose_label_column(self) -> None:
         if self.job.worksheet:
             sheet = self.job.worksheet.sheet
@@ -128,13 +135,14 @@ class FilesPage(Page):
         self.working, self.progress, self.has_rows = job.working, job.progress, bool(sheet)
         self.unfinished = job.stopped and job.progress < 1
         self.status, self.note, self.text_column = "Reading…", "", ""
+        self.guessed_encoding = bool(sheet and sheet.encodings)
         self.ids.chart.show(chart(summary))
         if job.worksheet and sheet:
             self.status = counted(len(sheet.rows), "row")
             if summary.answered < len(sheet.rows):
                 self.status = f"{summary.answered:,} of {self.status} answered"
-            elif job.working:
-                self.status += "  ·  applying what you taught"
+            elif job.is_relearning:
+                self.status += "  ·  learning what you taught…"
             self.note = brief(plain_message(" ".join(sheet.notes)), 400)
             if len(sheet.columns) > 1:
                 labels = job.worksheet.label_columns

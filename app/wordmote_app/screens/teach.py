@@ -2,25 +2,25 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from kivy.properties import BooleanProperty, NumericProperty, StringProperty
 
-from wordmote.tables import Question, Reading
+from wordmote.tables import Reading
 from wordmote.tables.spreadsheet import write_rows
 from wordmote_app.context import Context
-from wordmote_app.host import Document
-from wordmote_app.screens.asking import ChoicePage, NamePage, ask
+from wordmote_app.screens.asking import ChoicePage, NamePage, ask, ask_encoding, confirm
+from wordmote_app.screens.bin import BinPage
 from wordmote_app.screens.examples import DoubtsPage, LabelPage
 from wordmote_app.screens.page import Page
-from wordmote_app.state.sheet import SUFFIXES, example_rows, read_examples
-from wordmote_app.state.training import Standing, missing, need, verdict
-from wordmote_app.state.training_set import Example, spelling
-from wordmote_app.state.worker import Worker
+from wordmote_app.state import handover
+from wordmote_app.state.importer import Importer
+from wordmote_app.state.sheet import SUFFIXES, example_rows
+from wordmote_app.state.training import needs, verdict
+from wordmote_app.state.training_set import spelling
 from wordmote_app.widgets.parts import Bar, load_layout
 from wordmote_app.widgets.rows import Item
-from wordmote_app.wording import NO_LABEL, counted, percent, plain_message, quoted
+from wordmote_app.wording import NO_LABEL, counted, percent, quoted
 
 LISTED_LABELS = 8
 
@@ -45,31 +45,38 @@ class TeachPage(Page):
     doubts = NumericProperty()
     labels = NumericProperty()
     deletable = BooleanProperty(False)
+    imported = StringProperty()  # The last import's report.
+    guessed_encoding = BooleanProperty(False)
 
     def __init__(self, context: Context) -> None:
-        self.context, self._reader = context, Worker(context.navigator.notify, dutiful=True)
+        self.context, self._importer = context, Importer(context, partial(ask, context.navigator))
         self._shown = ""
         super().__init__(context.library, title="Teach", role="classifier")
+        self.ids.label.field.bind(on_lines=self._add_labels)
 
     def refresh(self) -> None:
-        library = self.context.library
-        library.ensure_review()
+        library, path = self.context.library, self.context.library.in_use["classifier"]
+        library.ensure_report()
         training_set, self.busy = library.predictor.training_set, library.busy
         self.own, self.examples = training_set.start is None, len(training_set.examples)
         self.deletable = bool(self.own or training_set.labels or training_set.examples)
-        self.headline, self.sentence = verdict(training_set, library.review)
+        self.headline, self.sentence = verdict(training_set, library.report)
         if library.problem:
             self.headline, self.sentence = "It can't learn", library.problem
-        elif library.busy and self.own and not (missing(training_set) or library.review.standings):
-            self.headline, self.sentence = "Learning…", counted(self.examples, "example")
-        self.ready = library.predictor.classifier is not None and not library.problem
+        has_classifier = library.predictor.classifier is not None and not library.problem
+        self.ready = has_classifier and bool(self.own or self.examples)
         self.doubts = len(library.doubts())
+        last = self._importer.reports.get(path)
+        self.imported, self.guessed_encoding = (
+            last.report if last else "",
+            bool(last and last.encodings),
+        )
         bars = self._bars()
-        if self._shown != library.in_use["classifier"]:
+        if self._shown != path:
             self.ids.scroller.scroll_y = 1
             if self.own and not bars:  # A new classifier needs labels first.
                 self.ids.label.field.focus = True
-        self.labels, self._shown = len(bars), library.in_use["classifier"]
+        self.labels, self._shown = len(bars), path
         self.ids.labels.show(bars[:LISTED_LABELS])
 
     def shortcuts(self) -> dict[str, Any]:
@@ -111,15 +118,30 @@ class TeachPage(Page):
         """A spreadsheet adds to one's own classifier, and otherwise makes a new one."""
         as_new = not self.own if as_new is None else as_new
         path = None if as_new else self.context.library.in_use["classifier"]
-        self.context.host.open_document(SUFFIXES, lambda file: self._read(file, path, Reading()))
+        self.context.host.open_document(
+            SUFFIXES, lambda file: self._importer.read(file, path, Reading())
+        )
+
+    def choose_encoding(self) -> None:
+        last = self._importer.reports[self._shown]
+        again = partial(self._importer.read, last.document, self._shown, again=True)
+        ask_encoding(self.context.navigator, last.encodings, last.reading, again)
+
+    def close_report(self) -> None:
+        self._importer.reports.pop(self._shown, None)
+        self.refresh()
+
+    def open_bin(self) -> None:
+        self.context.navigator.open(BinPage(self.context))
 
     def save(self) -> None:
-        predictor = self.context.library.predictor
-        if predictor.classifier and self.ready and self.examples and not self.busy:
-            bundle = predictor.classifier.bundle
-            self.context.saver.save(
-                predictor.training_set.name, ".mote", lambda to: to.write(bundle.verify())
-            )
+        if self.ready:
+            choices = [
+                (Item("The classifier alone", "A .mote, for programs and devices", "save"), False),
+                (Item("With its examples", "A colleague can read them, and go on", "share"), True),
+            ]
+            navigator = self.context.navigator
+            navigator.open(ChoicePage(navigator, "Save as a file", choices, self._save))
 
     def export(self) -> None:
         training_set = self.context.library.predictor.training_set
@@ -134,70 +156,58 @@ class TeachPage(Page):
         navigator.open(NamePage(navigator, "Rename", "A new name for the classifier.", old, named))
 
     def delete(self) -> None:
-        """Undo lasts only until the app closes, so the loss of everything is asked about."""
-        navigator, name = (
-            self.context.navigator,
-            quoted(self.context.library.predictor.training_set.name),
-        )
+        context, name = self.context, quoted(self.context.library.predictor.training_set.name)
         what = name if self.own else f"your corrections to {name}"
+        question = f"Delete {what}, with {counted(self.examples, 'example')}?"
+        confirm(context.navigator, "Delete", question, context.teacher.delete, "It goes to the bin")
 
-        def chosen(sure: bool) -> None:
-            if sure:
-                self.context.teacher.change(lambda _: None, f"Deleted {what}.")
+    def _save(self, with_examples: bool) -> None:
+        library = self.context.library
+        name, once_learned = library.predictor.training_set.name, library.once_learned()
 
-        loss = Item("Delete", counted(self.examples, "example"), "delete", "against")
-        choices = [(Item("Keep", icon="check"), False), (loss, True)]
-        navigator.open(ChoicePage(navigator, "Delete", choices, chosen, f"Delete {what}?"))
+        def write_alone(file: BinaryIO) -> None:
+            classifier = once_learned().classifier
+            assert classifier
+            file.write(classifier.bundle.verify())
+
+        if with_examples:
+            self.context.saver.save(
+                f"{name}-with-examples",
+                handover.SUFFIX,
+                lambda file: handover.write(file, once_learned()),
+                f" It holds your {counted(self.examples, 'example')}, word for word.",
+            )
+        else:
+            self.context.saver.save(name, ".mote", write_alone)
+
+    def _add_labels(self, _: Any, lines: list[str]) -> bool:
+        labels = list(self.context.library.predictor.labels)
+        known = len(labels)
+        for line in lines:
+            if (label := spelling(line[:200], [*labels, NO_LABEL])) not in (*labels, NO_LABEL):
+                labels.append(label)
+        message = f"Added {counted(len(labels) - known, 'label')}."
+        self.context.teacher.change(lambda old: old.with_label(*labels[known:]), message)
+        return True
 
     def _bars(self) -> list[Bar]:
         """A list too long for the page starts with the labels that need work."""
-        predictor, review = self.context.library.predictor, self.context.library.review
+        predictor, report = self.context.library.predictor, self.context.library.report
         training_set, bars = predictor.training_set, []
+        notes, is_measured = needs(training_set, report), report and report.accuracy is not None
+        accuracies = {x.label: x.accuracy for x in report.labels} if report and is_measured else {}
         for label in predictor.labels:
-            count, note = training_set.counts[label], need(label, training_set, review)
-            accuracy = review.standings.get(label, Standing()).accuracy
+            count, note = training_set.counts[label], notes.get(label, "")
             figure = counted(count, "example" if self.own else "correction")
-            if not self.own or review.accuracy is None or not count:
-                accuracy = None
-            if accuracy is not None:
-                figure = f"{percent(accuracy)} of {count:,}"
-            bars.append(
-                Bar(label, accuracy, figure, "against" if note else "accent", "next", note, label)
-            )
+            if (accuracy := accuracies.get(label) if count else None) is not None:
+                figure += f" · {percent(accuracy)} right"
+            tone = "against" if note else "accent"
+            bars.append(Bar(label, accuracy, figure, tone, "next", note, label))
         if len(bars) > LISTED_LABELS:
             bars.sort(key=lambda bar: bar.share or 0 if self.own else -training_set.counts[bar.key])
         if outside := len(training_set.under(None)):
             bars.append(Bar(NO_LABEL, None, counted(outside, "example"), "muted", "next"))
         return bars
-
-    def _read(self, document: Document, path: str | None, reading: Reading) -> None:
-        context, known = self.context, self.context.library.predictor.labels if path else ()
-
-        def read() -> tuple[list[Example], list[str]] | Question:
-            try:
-                with context.settings.scratch() as folder:
-                    return read_examples(document.local(folder), reading, known)
-            except Question as question:
-                return question
-
-        def add(found: tuple[list[Example], list[str]] | Question) -> None:
-            if isinstance(found, Question):
-                ask(context.navigator, found, reading, partial(self._read, document, path))
-                return
-            examples, notes = found
-            context.saver.imported.append(document)
-            message = plain_message(
-                " ".join([f"Read {counted(len(examples), 'example')}.", *notes[:3]])
-            )
-            if path:
-                context.teacher.change(
-                    lambda training_set: training_set.adding(examples), message, path
-                )
-            else:
-                context.teacher.create(Path(document.name).stem, examples, message)
-
-        context.navigator.notify("Reading…")
-        self._reader.submit(read, add)
 
 
 load_layout(__file__)

@@ -88,7 +88,7 @@ class WordsPage(Page):
         self.scanning = False
         if self.mode == "Add up" and found:
             self.headline = brief(found[0][0])
-        self.ids.nearest.show([Bar(x, cosine, f"{cosine:.2f}", key=x) for x, cosine in found])
+        self.ids.nearest.show([Bar(x, cosine, f"{cosine:.0%}", key=x) for x, cosine in found])
 
 
 load_layout(__file__)

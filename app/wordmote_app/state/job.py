@@ -27,6 +27,14 @@ class Job(Changing):
         self._counter, self._selector = Worker(notify), Worker(notify)
         self.close()
 
+    @property
+    def is_relearning(self) -> bool:
+        """Whether the answers on show are about to change."""
+        if not (self.worksheet and self.summary.answered):
+            return False
+        is_answered = self.summary.answered == len(self.worksheet.sheet.rows)
+        return self._library.busy or self.working and is_answered
+
     def close(self) -> None:
         for worker in (self._runner, self._counter, self._selector):
             worker.cancel()
@@ -119,14 +127,17 @@ class Job(Changing):
         self.changed()
 
     def writer(self, form: str) -> Callable[[BinaryIO], None]:
-        """Writes the results. Unless the work was stopped, it finishes them first."""
-        worksheet, predictor, stopped = self.worksheet, self._library.predictor, self.stopped
-        assert worksheet
+        """Writes the results, once they reflect all that is taught. Rows left by a stop stay so."""
+        assert self.worksheet
+        worksheet, stopped = self.worksheet.snapshot(), self.stopped
+        once_learned = self._library.once_learned()
 
         def write(file: BinaryIO) -> None:
-            if predictor.classifier and not stopped:
-                for _ in worksheet.catch_up(predictor.classifier):
-                    pass
+            predictor = once_learned()
+            for _ in (
+                worksheet.catch_up(predictor.classifier, stopped) if predictor.classifier else ()
+            ):
+                pass
             worksheet.write(file, form, predictor)
 
         return write

@@ -1,28 +1,29 @@
 """The classifiers and word lists that can be chosen, and the two that are in use."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 import wordmote
-from wordmote import BundleError, Classifier, WordmoteError
+from wordmote import BundleError, Classifier, InputError, WordmoteError
 from wordmote.bundle.reader import Bundle, shipped
+from wordmote.learning.report import Report
 from wordmote_app.host import Document, LocalFile
+from wordmote_app.state import handover
 from wordmote_app.state.changing import Changing
 from wordmote_app.state.predictor import Predictor
 from wordmote_app.state.settings import Settings
-from wordmote_app.state.store import Store
-from wordmote_app.state.training import Doubt, Review, missing, train
+from wordmote_app.state.store import SENTIMENT, Store
+from wordmote_app.state.training import Doubt, doubts, missing, train
 from wordmote_app.state.training_set import Example, TrainingSet
 from wordmote_app.state.worker import Worker
 from wordmote_app.wording import counted, plain_message
 
 BUILT_IN = {"classifier": shipped("sentiment.mote"), "vectors": shipped("glove.mote")}
 NAMES = {BUILT_IN["classifier"]: "Sentiment", BUILT_IN["vectors"]: "English words"}
-# A training set names the built-in classifier so, because its path changes with the installation.
-SENTIMENT = "sentiment"
 # From this many examples on, what is learned is kept, so that the next start need not wait for it.
 SLOW = 300
 
@@ -31,6 +32,12 @@ class Choice(NamedTuple):
     path: str  # Of a bundle, or of the examples that make a classifier of one's own.
     name: str
     note: str
+
+
+class Trained(NamedTuple):
+    predictor: Predictor
+    report: Report | None = None
+    is_recalled: bool = False  # It was learned in an earlier run, whose report is not kept.
 
 
 def role_of(path: str | Path) -> str:
@@ -46,9 +53,13 @@ class Library(Changing):
         self.store = Store(settings.folder / "taught")
         self.taught: dict[Path, TrainingSet] = {}
         self.in_use = dict(BUILT_IN)
-        self.predictor, self.review = Predictor(TrainingSet("")), Review()
+        self.predictor = Predictor(TrainingSet(""))
+        self.report: Report | None = None
+        self._doubts: dict[Example, Doubt] = {}
+        self._unlabelled: Sequence[str] = ()
+        self._learning: Callable[[], Trained] = lambda: Trained(self.predictor)
         self.busy = True  # The classifier is being opened, or has examples still to learn.
-        self.problem, self._reviewed = "", True
+        self.problem, self._is_recalled = "", False
 
     @property
     def obstacle(self) -> str:
@@ -61,14 +72,32 @@ class Library(Changing):
             self.problem or f"This classifier is not ready. {missing(self.predictor.training_set)}"
         )
 
-    def ensure_review(self) -> None:
-        if not self._reviewed:
+    def ensure_report(self) -> None:
+        if self._is_recalled:
             self._learn()
 
-    def doubts(self) -> list[tuple[Example, Doubt]]:
-        """The examples that look wrong, and why. One that has since been changed is left out."""
-        present = set(self.predictor.training_set.examples) if self.review.doubts else ()
-        return [pair for pair in self.review.doubts.items() if pair[0] in present]
+    def doubts(self) -> dict[Example, Doubt]:
+        """The examples that look wrong, less those that have since been changed or confirmed."""
+        now = self.predictor.training_set
+        present = set(now.examples) if self._doubts else ()
+        return {
+            example: doubt
+            for example, doubt in self._doubts.items()
+            if example in present
+            and not (example.text in now.confirmed and example.text in now.taught)
+        }
+
+    def once_learned(self) -> Callable[[], Predictor]:
+        """For a worker to call: it returns when all that has been taught so far is learned."""
+        learning = self._learning
+        return lambda: learning().predictor
+
+    def count_as_unlabelled(self, texts: Sequence[str]) -> None:
+        """They show a classifier of one's own what else it is given, so that it turns more away."""
+        is_new, self._unlabelled = texts != self._unlabelled, texts
+        training_set = self.predictor.training_set
+        if is_new and training_set.start is None and not missing(training_set):
+            self._learn()
 
     def start(self, asked: str | None = None) -> None:
         def begin(found: tuple[dict[Path, TrainingSet], list[str]]) -> None:
@@ -98,6 +127,23 @@ class Library(Changing):
 
         self._opener.submit(inspect, adopt)
 
+    def receive(self, document: Document, then: Callable[[TrainingSet], None]) -> None:
+        """Unpacks a colleague's classifier, and passes on its examples."""
+
+        def unpack() -> TrainingSet:
+            with self._settings.scratch() as folder:
+                found = handover.read(document.local(folder), self._settings.copy_folder())
+            if (path := _bundle(found)) and role_of(path) != "classifier":
+                raise InputError(f"{document.name} holds no classifier.")
+            return found
+
+        def adopt(found: TrainingSet) -> None:
+            if (path := _bundle(found)) and path not in NAMES:
+                self._settings.opened[path] = "classifier"
+            then(found)
+
+        self._opener.submit(unpack, adopt)
+
     def use(self, path: str, role: str = "classifier") -> None:
         self._settings.in_use[role] = path
         if path == BUILT_IN[role]:
@@ -120,7 +166,7 @@ class Library(Changing):
     def choices(self, role: str) -> list[Choice]:
         """A classifier's file holds word vectors too, so it can take either role."""
         roles = {path: own for own, path in BUILT_IN.items()} | self._settings.opened
-        roles |= {_bundle(x) or str(file): "classifier" for file, x in self.taught.items()}
+        roles |= {self.path_of(file, x): "classifier" for file, x in self.taught.items()}
         paths = [path for path, own in roles.items() if role in (own, "vectors")]
         if role == "vectors":
             paths = [path for path in paths if Path(path) not in self.taught]
@@ -133,6 +179,10 @@ class Library(Changing):
     def file_of(self, path: str) -> Path:
         own = Path(path).parent == self.store.folder and path.endswith(".json")
         return Path(path) if own else self.store.path_for(_start(path))
+
+    def path_of(self, file: Path, training_set: TrainingSet) -> str:
+        """Of the classifier that a file's examples make, or correct."""
+        return _bundle(training_set) or str(file)
 
     def training_set_of(self, path: str) -> TrainingSet:
         blank = TrainingSet(NAMES.get(path, Path(path).stem), _start(path))
@@ -152,10 +202,12 @@ class Library(Changing):
         if training_set is None and path == str(file):
             self.use(BUILT_IN["classifier"])
         elif file == self.file_of(path):
-            self.predictor = Predictor(
-                self.training_set_of(path), self.predictor.classifier, self.predictor.start
-            )
-            self._learn()
+            old, new = self.predictor.training_set, self.training_set_of(path)
+            self.predictor = Predictor(new, self.predictor.classifier, self.predictor.start)
+            if self.busy or (old.labels, old.examples) != (new.labels, new.examples):
+                self._learn()
+            else:
+                self.changed()
         else:
             self.changed()
 
@@ -173,46 +225,53 @@ class Library(Changing):
             # Learning can't be interrupted, and the new choice should not wait for it.
             self._learner.cancel()
             self._learner = Worker(self._fail)
-            self.predictor, self.review = Predictor(self.training_set_of(path)), Review()
+            self.predictor = Predictor(self.training_set_of(path))
+            self.report, self._doubts = None, {}
             self._learn(in_haste=True)
         else:
             self.changed()
 
     def _learn(self, in_haste: bool = False) -> None:
-        self.busy, self.problem, self._reviewed = True, "", True
-        file = self.file_of(self.in_use["classifier"])
-        self._learner.submit(partial(self._trained, self.predictor, file, in_haste), self._finish)
+        self.busy, self.problem, self._is_recalled = True, "", False
+        file, lock = self.file_of(self.in_use["classifier"]), threading.Lock()
+        trained = cache(partial(self._trained, self.predictor, self._unlabelled, file, in_haste))
+
+        def learning() -> Trained:
+            with lock:  # Whoever asks first does the work.
+                return trained()
+
+        self._learning = learning
+        self._learner.submit(learning, self._finish)
         self.changed()
 
     def _trained(
-        self, predictor: Predictor, file: Path, in_haste: bool
-    ) -> tuple[Predictor, Review | None]:
-        """In haste, the classifier that was learned last time will do, though it has no review."""
+        self, predictor: Predictor, unlabelled: Sequence[str], file: Path, in_haste: bool
+    ) -> Trained:
+        """In haste, the classifier that was learned last time will do."""
         training_set, start = predictor.training_set, predictor.start
         if start is None and (path := _bundle(training_set)):
             start = wordmote.load(path, self._backend)
-        kept = (
-            self.store.learned(file, training_set, start)
-            if len(training_set.examples) >= SLOW
-            else None
-        )
+        is_slow = len(training_set.examples) >= SLOW
+        kept = self.store.learned(file, training_set, start) if is_slow else None
         if in_haste and kept:
             with suppress(BundleError):
                 (bundle := Bundle(kept)).verify()
-                return Predictor(training_set, Classifier(bundle, self._backend), start), None
-        classifier, review = train(training_set, start)
+                recalled = Predictor(training_set, Classifier(bundle, self._backend), start)
+                return Trained(recalled, is_recalled=True)
+        classifier, report = train(training_set, start, unlabelled)
         if classifier and classifier is not start:
             if kept:
                 with suppress(WordmoteError):  # It only saves time.
                     classifier.save(kept)
-                    if self.store.read(file) != training_set:  # They changed, or went, meanwhile.
+                    if self.store.read(file) != training_set:  # It changed, or went, meanwhile.
                         kept.unlink(missing_ok=True)
             classifier = Classifier(classifier.bundle, self._backend)
-        return Predictor(training_set, classifier, start), review
+        return Trained(Predictor(training_set, classifier, start), report)
 
-    def _finish(self, found: tuple[Predictor, Review | None]) -> None:
-        self.predictor, review = found
-        self.review, self._reviewed, self.busy = review or Review(), review is not None, False
+    def _finish(self, trained: Trained) -> None:
+        self.predictor, self.report, self._is_recalled = trained
+        self._doubts = doubts(self.predictor.training_set.examples, self.report)
+        self.busy = False
         self.changed()
 
     def _fail(self, problem: str) -> None:
@@ -224,7 +283,8 @@ class Library(Changing):
         training_set = self.training_set_of(path)
         count = len(training_set.examples)
         if training_set.start is None:
-            return f"Yours · {counted(len(training_set.labels), 'label')} · {counted(count, 'example')}"
+            labels = counted(len(training_set.labels), "label")
+            return f"Yours · {labels} · {counted(count, 'example')}"
         place = "Built in" if path in NAMES else plain_message(path)
         return f"{counted(count, 'correction')} · {place}" if count else place
 

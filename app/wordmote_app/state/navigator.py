@@ -1,7 +1,7 @@
 """Which page is on show, and the notice over it."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from kivy.clock import Clock
 from kivy.event import EventDispatcher
@@ -12,6 +12,13 @@ from wordmote_app.wording import drawable
 TABS = ("classify", "teach", "files", "words", "help")
 
 
+class Offer(NamedTuple):
+    """A notice's button."""
+
+    text: str
+    act: Callable[[], None]
+
+
 class Navigator(EventDispatcher):
     """Each tab has a stack of pages. Its first page is made at the first visit."""
 
@@ -19,7 +26,7 @@ class Navigator(EventDispatcher):
     page = ObjectProperty(None, rebind=True)
     can_go_back = BooleanProperty(False)
     notice = StringProperty()
-    offers_undo = BooleanProperty(False)
+    offer = ObjectProperty(None, allownone=True)
 
     def __init__(self, first_page: Callable[[str], Any]) -> None:
         super().__init__()
@@ -60,11 +67,12 @@ class Navigator(EventDispatcher):
             return False
         return True
 
-    def notify(self, message: str, offers_undo: bool = False) -> None:
-        self.notice, self.offers_undo = drawable(message), offers_undo
+    def notify(self, message: str, offer: Offer | None = None, lasting: bool = False) -> None:
+        """A `lasting` notice is for work under way, and stays until another takes its place."""
+        self.notice, self.offer = drawable(message), offer
         self._expiry.cancel()
-        if message:
-            self._expiry.timeout = 3 + len(message) / (20 if offers_undo else 10)
+        if message and not lasting:
+            self._expiry.timeout = 3 + len(message) / (20 if offer else 10)
             self._expiry()
 
     def _update(self) -> None:

@@ -31,7 +31,9 @@ class Answer(NamedTuple):
 
     @property
     def name(self) -> str:
-        return named(self.labels) if self.labels or self.taught else NO_ANSWER
+        if self.labels or self.taught or self.reason == Reason.OUT_OF_SCOPE:
+            return named(self.labels)
+        return NO_ANSWER
 
     @property
     def sentence(self) -> str:
@@ -91,6 +93,9 @@ class Predictor:
         if not found.scores:
             return "", [Mark(word, known=False) for word in found.unknown]
         effects = self.classifier.explain(text, found)
+        if not found.labels:  # A pull towards a label that was not given explains nothing.
+            unknown = [Mark(word.word, known=word.known) for word in effects]
+            return "", [] if all(mark.known for mark in unknown) else unknown
         strongest = max([1.0, *(abs(word.effect) for word in effects)])
         marks = []
         for word in effects:
@@ -121,12 +126,17 @@ def answers(classifier: Classifier, texts: list[str]) -> list[Answer]:
     ]
 
 
-def offered(answer: Answer, labels: Labels, most: int) -> Labels:
-    """The labels to show with an answer. A short list keeps its order, for a finger to rely on."""
+def offered(answer: Answer, labels: Labels, most: int, before: Labels = ()) -> Labels:
+    """The labels to show with an answer. Those shown `before` stay put, for a finger to rely on."""
     if len(labels) <= SHOWN_LABELS:
         return labels
-    ranked = dict.fromkeys(answer.labels + answer.likely + labels[:most])
-    return tuple(label for label in ranked if label in labels)[:most]
+    ranked = dict.fromkeys(before + answer.labels + answer.likely + labels[:most])
+    shown = [label for label in ranked if label in labels][:most]
+    spare = [i for i, label in enumerate(shown) if label not in answer.labels]
+    for label in answer.labels:
+        if label not in shown and spare:
+            shown[spare.pop()] = label
+    return tuple(shown)
 
 
 def opening(text: str) -> str:

@@ -14,7 +14,7 @@ from wordmote.tables import Choice, Fault, Question, Reading, labelled
 from wordmote.tables.columns import added
 from wordmote.tables.labels import LabelColumns
 from wordmote.tables.source import Cell, joined
-from wordmote_app.state.training import OUT_OF_SCOPE
+from wordmote_app.state import encodings
 from wordmote_app.state.training_set import Example, TrainingSet, spelling
 
 SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".gz", ".xlsx")
@@ -35,6 +35,7 @@ class Sheet:
     numbers: list[int] = field(default_factory=list)  # As a spreadsheet shows them.
     faults: dict[int, Fault] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    encodings: list[Choice] = field(default_factory=list)  # If the file's is a guess.
     # By row, the column and the `Cell` fields of a workbook's numbers and dates.
     typed: dict[int, tuple[tuple[int, str, str, str], ...]] = field(default_factory=dict)
 
@@ -77,7 +78,7 @@ def read_sheet(path: Path, reading: Reading) -> Iterator[tuple[Sheet, float]]:
             sheet.texts += map(str.strip, joined(rows, sheet.text_columns))
             sheet.numbers += numbers
             yield sheet, table.progress or 0.0
-    sheet.notes = notes
+    sheet.notes, sheet.encodings = notes, encodings.choices(path)
     for i, fault in list(sheet.faults.items())[:1]:
         others = f" {len(sheet.faults) - 1:,} more can't be read." * (len(sheet.faults) > 1)
         notes.append(f"Row {sheet.numbers[i]:,} {fault.message}{others}")
@@ -95,7 +96,9 @@ def read_examples(
     except InputError as error:
         with tables.open_table(path, [tables.text_column(reading.column)], reading) as table:
             raise Question(str(error), "label_column", table.choices()) from None
-    names = {x: spelling(x, known) for x in labels if examples.label_key(x) != OUT_OF_SCOPE}
+    names = {
+        x: spelling(x, known) for x in labels if examples.label_key(x) != examples.NONE_OF_THESE
+    }
     rows = zip(found.texts, found.label_lists, strict=True)
     return [
         Example(text, tuple(names[x] for x in given if x in names)) for text, given in rows
@@ -109,7 +112,7 @@ def example_rows(training_set: TrainingSet) -> Iterator[list[str]]:
     for text, labels in training_set.examples:
         # A list, because a label's name may hold any separator.
         listed = json.dumps(labels, ensure_ascii=False)
-        yield [text, listed if several else (*labels, OUT_OF_SCOPE)[0]]
+        yield [text, listed if several else (*labels, examples.NONE_OF_THESE)[0]]
 
 
 def _with_one_label_or_several(path: Path, reading: Reading) -> examples.Examples:

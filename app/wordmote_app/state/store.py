@@ -12,6 +12,8 @@ from wordmote_app import __version__
 from wordmote_app.state.training_set import Example, TrainingSet
 
 FORMAT = 1
+# A training set names the built-in classifier so, because its path changes with the installation.
+SENTIMENT = "sentiment"
 
 
 class Store:
@@ -38,20 +40,7 @@ class Store:
         return found, problems
 
     def read(self, path: Path) -> TrainingSet | None:
-        if not path.exists():
-            return None
-        try:
-            saved = json.loads(path.read_bytes())
-            if saved["format"] > FORMAT:
-                raise InputError(f"{path} is from a newer wordmote. Upgrade to use it.")
-            start = None if saved["start"] is None else _text(saved["start"])
-            training_set = TrainingSet(_text(saved["name"]), start, _texts(saved["labels"]))
-            return training_set.adding(
-                Example(_text(example["text"]), _texts(example["labels"]))
-                for example in saved["examples"]
-            )
-        except (ValueError, KeyError, TypeError):
-            raise InputError(f"{path} is damaged. It is left as it is: mend or move it.") from None
+        return from_json(path.read_bytes(), path) if path.exists() else None
 
     def write(self, path: Path, training_set: TrainingSet | None) -> None:
         """Returns once the change is on the disk. None deletes the file."""
@@ -62,8 +51,7 @@ class Store:
             path.unlink(missing_ok=True)
         else:
             with replacing(path) as file:
-                # A lone surrogate becomes JSON's own escape for it.
-                file.write(_as_json(training_set).encode(errors="backslashreplace"))
+                file.write(as_json(training_set))
         if os.name == "posix":  # A rename survives a power cut only once its folder is flushed.
             for folder in (self.folder, self.folder.parent):
                 descriptor = os.open(folder, os.O_RDONLY)
@@ -75,11 +63,25 @@ class Store:
     def learned(self, path: Path, training_set: TrainingSet, start: Classifier | None) -> Path:
         """Where a classifier learned from just these examples is kept, until they change."""
         digest = hashlib.sha256(start.bundle.verify() if start else b"")
-        digest.update((__version__ + _as_json(training_set)).encode(errors="backslashreplace"))
+        digest.update(__version__.encode() + as_json(training_set))
         return path.with_suffix(f".{digest.hexdigest()[:16]}.mote")
 
 
-def _as_json(training_set: TrainingSet) -> str:
+def from_json(data: bytes, source: object) -> TrainingSet:
+    try:
+        saved = json.loads(data)
+        if saved["format"] > FORMAT:
+            raise InputError(f"{source} is from a newer wordmote. Upgrade to use it.")
+        start = None if saved["start"] is None else _text(saved["start"])
+        examples = [Example(_text(x["text"]), _texts(x["labels"])) for x in saved["examples"]]
+        confirmed = frozenset(x["text"] for x in saved["examples"] if x.get("confirmed"))
+        found = TrainingSet(_text(saved["name"]), start, _texts(saved["labels"]), (), confirmed)
+        return found.adding(examples)
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"{source} is damaged. It is left as it is: mend or move it.") from None
+
+
+def as_json(training_set: TrainingSet) -> bytes:
     """One example a line, for people who read the file."""
     encode = json.JSONEncoder(ensure_ascii=False).encode
     head = {
@@ -88,8 +90,12 @@ def _as_json(training_set: TrainingSet) -> str:
         "start": training_set.start,
         "labels": training_set.labels,
     }
-    lines = ",\n".join(encode(example._asdict()) for example in training_set.examples)
-    return f'{encode(head)[:-1]}, "examples": [\n{lines}\n]}}\n'
+    lines = ",\n".join(
+        encode(e._asdict() | ({"confirmed": True} if e.text in training_set.confirmed else {}))
+        for e in training_set.examples
+    )
+    # A lone surrogate becomes JSON's own escape for it.
+    return f'{encode(head)[:-1]}, "examples": [\n{lines}\n]}}\n'.encode(errors="backslashreplace")
 
 
 def _text(value: object) -> str:

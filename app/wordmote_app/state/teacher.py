@@ -1,15 +1,18 @@
 """Changes to what has been taught, and their undoing. A change shows once it is on the disk."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
-from pathlib import Path
+from functools import partial
 from typing import NamedTuple
 
 from wordmote import InputError
+from wordmote_app.state.bin import Bin, Binned
 from wordmote_app.state.library import Library
+from wordmote_app.state.navigator import Navigator, Offer
+from wordmote_app.state.store import as_json
 from wordmote_app.state.training_set import Example, Labels, TrainingSet
 from wordmote_app.state.worker import Worker
-from wordmote_app.wording import named, quoted
+from wordmote_app.wording import counted, named, quoted
 
 Edit = Callable[[TrainingSet], TrainingSet | None]
 UNDO_STEPS = 100
@@ -17,38 +20,62 @@ UNDO_STEPS = 100
 
 class Step(NamedTuple):
     path: str  # Of the classifier.
-    file: Path
     before: TrainingSet | None
     after: TrainingSet | None
     message: str
+    binned: Binned | None = None  # What goes into the bin.
+    restored: Binned | None = None  # What comes out of it.
+
+    def reversed(self) -> "Step":
+        return Step(self.path, self.after, self.before, self.message, self.restored, self.binned)
 
 
 class Teacher:
-    def __init__(
-        self, library: Library, notify: Callable[[str], None], confirm: Callable[[str], None]
-    ) -> None:
-        """`confirm` shows a message beside an offer to undo."""
-        self._library, self._notify, self._confirm = library, notify, confirm
+    """Each classifier has a history of its own, so Undo never reaches one that is out of sight."""
+
+    def __init__(self, library: Library, navigator: Navigator) -> None:
+        self._library, self._notify = library, navigator.notify
+        self.bin = Bin(library.store.folder.with_name("bin"))
         self._writer = Worker(self._refuse, dutiful=True)
         # Only the writer changes these, so an undo always follows the change that it undoes.
-        self._steps: deque[Step] = deque(maxlen=UNDO_STEPS)
+        self._done = defaultdict[str, deque[Step]](lambda: deque(maxlen=UNDO_STEPS))
+        self._undone = defaultdict[str, deque[Step]](deque)
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._steps)
+        return bool(self._done.get(self._in_use))
 
-    def teach(self, text: str, labels: Labels) -> None:
-        message = f"Taught: {quoted(text)} is {named(labels, 40)}."
-        self.change(lambda training_set: training_set.teaching(Example(text, labels)), message)
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone.get(self._in_use))
 
-    def add(self, example: Example, failed: Callable[[], None]) -> None:
-        """With no message, which would cover the list that the example appears in."""
-        self.change(lambda training_set: training_set.adding([example]), "", failed=failed)
+    def teach(self, texts: Sequence[str], labels: Labels) -> None:
+        what = quoted(texts[0]) if len(texts) == 1 else counted(len(texts), "row")
+        self.change(
+            lambda old: old.teaching(*(Example(text, labels) for text in texts)),
+            f"Taught {what} as {named(labels, 40)}.",
+        )
 
-    def create(self, name: str, examples: Sequence[Example] = (), message: str = "") -> None:
+    def create(self, name: str, examples: Sequence[Example] = ()) -> str:
+        """Makes a classifier, which comes into use. Returns its path."""
         path = str(self._library.store.path_for(None))
         self.change(
-            lambda _: TrainingSet(name).adding(examples), message or f"Made {quoted(name)}.", path
+            lambda _: TrainingSet(name).adding(examples),
+            f"Made {quoted(name)}.",
+            path,
+            then=partial(self._library.use, path),
+        )
+        return path
+
+    def take_over(self, given: TrainingSet) -> None:
+        """A colleague's classifier is added as a new one. Corrections join those already here."""
+        library = self._library
+        path = library.path_of(library.store.path_for(None), given)
+        self.change(
+            lambda old: (old if given.start else given).joining(given),
+            f"Added {quoted(given.name)}, with its {counted(len(given.examples), 'example')}.",
+            path,
+            then=partial(library.use, path),
         )
 
     def change(
@@ -56,30 +83,85 @@ class Teacher:
         edit: Edit,
         message: str,
         path: str | None = None,
+        *,
+        quietly: bool = False,
+        then: Callable[[], None] = lambda: None,
         failed: Callable[[], None] = lambda: None,
     ) -> None:
-        """Edits the classifier in use, or the one at `path`, which then comes into use."""
-        library, changed = self._library, path or self._library.in_use["classifier"]
-        file, shown = library.file_of(changed), library.training_set_of(changed)
+        """Edits the classifier at `path`, or else the one in use."""
+        path = path or self._in_use
+        self._take(path, lambda old: Step(path, old, edit(old), message), quietly, then, failed)
+
+    def delete(self, label: str | None = None) -> None:
+        """Moves a label to the bin, or with None, all that the classifier was taught."""
+        path = self._in_use
+        place = self.bin.place_for(self._library.file_of(path), whole=label is None)
+
+        def step(old: TrainingSet) -> Step:
+            binned = Binned(place, old if label is None else old.only(label))
+            rest = None if label is None else old.without_label(label)
+            return Step(path, old, rest, f"Moved {binned.title} to the bin.", binned)
+
+        self._take(path, step)
+
+    def restore(self, binned: Binned) -> None:
+        """Joins it to whatever its classifier now holds, and brings that classifier into use."""
+        library, contents = self._library, binned.contents
+        path = library.path_of(library.store.folder / binned.origin, contents)
+
+        def step(old: TrainingSet) -> Step:
+            if not binned.file.exists():
+                raise InputError("That is no longer in the bin.")
+            joined = old.joining(contents) if library.file_of(path).exists() else contents
+            return Step(path, old, joined, f"Restored {binned.title}.", restored=binned)
+
+        self._take(path, step, then=partial(library.use, path))
+
+    def destroy(self, binned: Binned) -> None:
+        self._writer.submit(
+            partial(self.bin.write, binned.file, None), lambda _: self._library.changed()
+        )
+
+    def undo(self, path: str | None = None) -> None:
+        self._retrace(path or self._in_use, back=True)
+
+    def redo(self, path: str | None = None) -> None:
+        self._retrace(path or self._in_use, back=False)
+
+    @property
+    def _in_use(self) -> str:
+        return self._library.in_use["classifier"]
+
+    def _take(
+        self,
+        path: str,
+        step_from: Callable[[TrainingSet], Step],
+        quietly: bool = False,
+        then: Callable[[], None] = lambda: None,
+        failed: Callable[[], None] = lambda: None,
+    ) -> None:
+        library = self._library
+        file, shown = library.file_of(path), library.training_set_of(path)
 
         def write() -> Step:
             # From the disk, since an earlier change or a second window may be ahead of the screen.
             before = library.store.read(file)
-            after = edit(before or TrainingSet(shown.name, shown.start))
-            if after and after.start is not None and not (after.labels or after.examples):
-                after = None
-            step = Step(changed, file, before, after, message)
-            if after != before:
-                library.store.write(file, after)
-                self._steps.append(step)
+            step = step_from(before or TrainingSet(shown.name, shown.start))._replace(before=before)
+            if (new := step.after) and new.start is not None and not (new.labels or new.examples):
+                step = step._replace(after=None)
+            if step.after != before or step.restored:
+                self._write(step)
+                self._done[path].append(step)
+                self._undone[path].clear()
             return step
 
         def show(step: Step) -> None:
-            if step.after != step.before:
-                self._confirm(message)
             library.adopt(file, step.after)
-            if path and path != library.in_use["classifier"]:
-                library.use(path)
+            then()
+            if step.after != step.before:
+                self._notify(
+                    "" if quietly else step.message, Offer("Undo", partial(self.undo, path))
+                )
 
         def refuse(why: str) -> None:
             self._refuse(why)
@@ -87,27 +169,42 @@ class Teacher:
 
         self._writer.submit(write, show, refuse)
 
-    def undo(self) -> None:
-        library = self._library
+    def _retrace(self, path: str, back: bool) -> None:
+        library, file = self._library, self._library.file_of(path)
+        source, target = (self._done, self._undone) if back else (self._undone, self._done)
 
         def write() -> Step | None:
-            if not self._steps:
+            if not source[path]:
                 return None
-            step = self._steps[-1]
-            if library.store.read(step.file) != step.after:
-                self._steps.pop()
+            step = source[path][-1].reversed() if back else source[path][-1]
+            found = library.store.read(file)
+            if (found and as_json(found)) != (step.before and as_json(step.before)):
+                source[path].clear()
                 raise InputError("Another window has changed this classifier since.")
-            library.store.write(step.file, step.before)
-            return self._steps.pop()
+            self._write(step)
+            target[path].append(source[path].pop())
+            return step
 
         def show(step: Step | None) -> None:
             if step:
-                self._notify(f"Undone. {step.message}".strip())
-                library.adopt(step.file, step.before)
-                if step.before and step.path != library.in_use["classifier"]:
-                    library.use(step.path)
+                library.adopt(file, step.after)
+                if step.after and path != self._in_use:
+                    library.use(path)
+                what = step.message[0].lower() + step.message[1:]
+                if back:
+                    self._notify(f"Undone: {what}", Offer("Redo", partial(self.redo, path)))
+                else:
+                    self._notify(f"Redone: {what}", Offer("Undo", partial(self.undo, path)))
 
         self._writer.submit(write, show)
+
+    def _write(self, step: Step) -> None:
+        """In this order, a power cut can leave examples in both places, but never in neither."""
+        if step.binned:
+            self.bin.write(*step.binned)
+        self._library.store.write(self._library.file_of(step.path), step.after)
+        if step.restored:
+            self.bin.write(step.restored.file, None)
 
     def _refuse(self, why: str) -> None:
         self._notify(f"Nothing was changed. {why}")

@@ -23,6 +23,7 @@ class TrainingSet:
     start: str | None = None
     labels: Labels = ()
     examples: tuple[Example, ...] = ()
+    confirmed: frozenset[str] = frozenset()  # Texts that looked wrong, and that the person checked.
 
     @cached_property
     def taught(self) -> dict[str, Labels]:
@@ -40,8 +41,8 @@ class TrainingSet:
         """A label's examples, newest first. None stands for those that fit no label."""
         return [e for e in reversed(self.examples) if label in (e.labels or (None,))]
 
-    def with_label(self, label: str) -> "TrainingSet":
-        return replace(self, labels=_distinct([*self.labels, label]))
+    def with_label(self, *labels: str) -> "TrainingSet":
+        return replace(self, labels=_distinct([*self.labels, *labels]))
 
     def with_label_renamed(self, old: str, new: str) -> "TrainingSet":
         """Giving a label the name of another joins the two."""
@@ -68,13 +69,36 @@ class TrainingSet:
             examples=tuple(dict.fromkeys([*self.examples, *new])),
         )
 
-    def teaching(self, example: Example) -> "TrainingSet":
-        """The example takes the place of whatever was said of its text before."""
-        others = tuple(e for e in self.examples if e.text != example.text.strip())
-        return replace(self, examples=others).adding([example])
+    def teaching(self, *examples: Example) -> "TrainingSet":
+        """Each example takes the place of whatever was said of its text before."""
+        texts = {example.text.strip() for example in examples}
+        others = tuple(e for e in self.examples if e.text not in texts)
+        return replace(self, examples=others).adding(examples)
 
-    def without(self, example: Example) -> "TrainingSet":
-        return replace(self, examples=tuple(e for e in self.examples if e != example))
+    def confirming(self, example: Example) -> "TrainingSet":
+        is_settled = self.taught.get(example.text) == example.labels
+        settled = self if is_settled else self.teaching(example)
+        return replace(settled, confirmed=self.confirmed | {example.text})
+
+    def without(self, *examples: Example) -> "TrainingSet":
+        gone = set(examples)
+        return replace(self, examples=tuple(e for e in self.examples if e not in gone))
+
+    def only(self, label: str) -> "TrainingSet":
+        """What `without_label` takes away."""
+        return replace(self, labels=(label,), examples=tuple(reversed(self.under(label))))
+
+    def joining(self, other: "TrainingSet") -> "TrainingSet":
+        """With another's examples. One that had several labels gets back those that it lost."""
+        fuller = {text: set(labels) for text, labels in other.examples if len(labels) > 1}
+        lesser = (
+            e for e in self.examples if e.labels and set(e.labels) < fuller.get(e.text, set())
+        )
+        return replace(
+            self.without(*lesser),
+            labels=_distinct([*self.labels, *other.labels]),
+            confirmed=self.confirmed | other.confirmed,
+        ).adding(other.examples)
 
 
 def spelling(typed: str, known: Iterable[str]) -> str:

@@ -34,9 +34,8 @@ def find(path: str, question: str) -> Finding:
     return Finding(
         codes=" ".join(f"{code:0{len(str(max(codes)))}}" for code in codes),
         integer=digits if len(digits) < 70 else f"{digits[:40]}…{digits[-20:]}",
-        integer_note=f"One number of {len(digits):,} digits holds the whole meaning, "
-        "so adding numbers adds meanings.",
-        reading=f"Read {size(bundle.bytes_read)} of {size(bundle.size)}",
+        integer_note=f"It has {len(digits):,} digits. Adding words' numbers adds their meanings.",
+        reading=f"Read {size(bundle.bytes_read)} of a {size(bundle.size)} file",
         share_read=bundle.bytes_read / bundle.size,
     )
 

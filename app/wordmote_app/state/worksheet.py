@@ -1,5 +1,6 @@
 """A sheet's answers: making them, counting them, picking rows by them, and writing them out."""
 
+import copy
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -58,15 +59,24 @@ class Worksheet:
         self._found: tuple[list[Answer | None], dict[int, Classifier]]
         self._found = [None] * len(self.sheet.texts), {}
 
+    def snapshot(self) -> "Worksheet":
+        """A copy whose answers no other worker changes."""
+        other, (found, givers) = copy.copy(self), self._found
+        givers = givers.copy()  # First, so that it claims no run that `found` lacks.
+        other._found = found.copy(), givers
+        return other
+
     def progress(self, classifier: Classifier | None) -> float:
         """The share of the rows that this classifier has answered."""
         done = sum(given is classifier for given in list(self._found[1].values()))
         return done / len(self._runs) if self._runs else 1.0
 
-    def catch_up(self, classifier: Classifier) -> Generator[None, None, None]:
+    def catch_up(
+        self, classifier: Classifier, only_old: bool = False
+    ) -> Generator[None, None, None]:
         """Answers, a run at a time, the rows with no answer, and then those with an old one."""
         found, givers = self._found
-        for start in sorted(self._runs, key=givers.__contains__):
+        for start in list(givers) if only_old else sorted(self._runs, key=givers.__contains__):
             if givers.get(start) is not classifier:
                 run = answers(classifier, self.sheet.texts[start : start + RUN])
                 for i in self.sheet.faults.keys() & range(start, start + RUN):

@@ -18,7 +18,16 @@ LINE_CHARACTERS = 200
 
 
 class Field(TextInput):
-    __events__ = ("on_overflow",)
+    __events__ = ("on_overflow", "on_lines")
+    repeats = True  # A double tap selects a word.
+
+    def paste(self) -> None:
+        lines = list(filter(None, map(str.strip, (Clipboard.paste() or "").splitlines())))
+        if self.multiline or len(lines) < 2 or not self.dispatch("on_lines", lines):
+            super().paste()
+
+    def on_lines(self, lines: list[str]) -> None:
+        """Fired when several are pasted into one line. They are joined unless a handler is True."""
 
     def insert_text(self, substring: str, from_undo: bool = False) -> None:
         limit = EDITABLE_CHARACTERS if self.multiline else LINE_CHARACTERS

@@ -32,6 +32,10 @@ REPEAT_DELAY, REPEAT_SECONDS = 0.4, 0.06
 class Key(ButtonBehavior, Surface, Word):
     name = StringProperty()
 
+    @property
+    def repeats(self) -> bool:
+        return self.name != "hide"
+
 
 class Keyboard(BoxLayout):
     def on_kv_post(self, _: Any) -> None:

@@ -54,6 +54,7 @@ class Surface(Part):
 class Tappable(ButtonBehavior):
     # Whether a tap leaves the cursor, and so the keyboard, where it is.
     keeps_focus = BooleanProperty(False)
+    repeats = BooleanProperty(False)  # Whether a double tap on it counts as two.
 
     def on_press(self) -> None:
         if self.keeps_focus and self.last_touch and self.state == "down":

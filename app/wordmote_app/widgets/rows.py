@@ -42,17 +42,17 @@ def _width(ruler: Label, text: str, characters: int) -> int:
 
 @lru_cache(maxsize=256)
 def clipped(text: str, width: float, lines: int, font_size: float, bold: bool = False) -> str:
-    """As much as fits. Kivy can cut one line with an ellipsis, but not two."""
+    """As much as fits, broken into lines. Kivy can cut one line with an ellipsis, but not two."""
     rest, kept = brief(text, 300), list[str]()
     ruler = _ruler(font_size=font_size, bold=bold)
-    while lines > 1 and rest and len(kept) < lines:
+    while rest and len(kept) < lines:
         fits = bisect(range(1, len(rest) + 1), width - 2, key=partial(_width, ruler, rest))
         if fits < len(rest) and len(kept) == lines - 1:
             return "\n".join([*kept, rest[: max(fits - 1, 0)].rstrip() + "…"])
         end = fits if fits == len(rest) else rest.rfind(" ", 0, fits + 1) + 1 or max(fits, 1)
         kept.append(rest[:end].rstrip())
         rest = rest[end:]
-    return "\n".join(kept) or rest
+    return "\n".join(kept)
 
 
 class ItemView(RelativeLayout):
@@ -92,6 +92,7 @@ class Rows(Surface, Row):
     lines = NumericProperty(1)  # Of each title.
     row_height = NumericProperty("56dp")
     stacked = BooleanProperty(False)
+    two_lines = NumericProperty()  # The height of a row with two lines, a note and options.
     offset = NumericProperty(0)
     extent = NumericProperty(0)  # The largest offset.
     long = BooleanProperty(False)

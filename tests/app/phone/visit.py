@@ -90,15 +90,16 @@ def teaching(user):
     user.go("teach")
     pick(user, "Start from a", Intent.ACTION_OPEN_DOCUMENT, Uri(documents / "mail.xlsx"))
     (target := documents / "19").touch()
-    pick(user, "Save .mote", Intent.ACTION_CREATE_DOCUMENT, Uri(target))
+    user.tap("Save as file")
+    pick(user, "The classifier alone", Intent.ACTION_CREATE_DOCUMENT, Uri(target))
     assert wordmote.load(target).classify("my parcel has not arrived").label == "delivery"
 
 
 def bundles(user):
     user.tap(user.shell.ids.chooser)
-    pick(user, "Open a .mote", Intent.ACTION_OPEN_DOCUMENT, Uri(documents / "17", bundle.name))
+    pick(user, "Open a file", Intent.ACTION_OPEN_DOCUMENT, Uri(documents / "17", bundle.name))
     assert user.navigator.notice.startswith(f"{bundle.name} is damaged")
-    pick(user, "Open a .mote", Intent.ACTION_OPEN_DOCUMENT, Uri(bundle))
+    pick(user, "Open a file", Intent.ACTION_OPEN_DOCUMENT, Uri(bundle))
     user.stop()
     user = user.start((360, 640))
     assert len(user.library.predictor.labels) == 150
