@@ -10,11 +10,13 @@ version.filename = ../pyproject.toml
 source.dir = ../build/android
 source.include_exts = py,kv,mote,bin,ttf,txt,png
 # numpy is the one back end that Android can run without gaining the INTERNET permission.
+# Its version is one that PyPI has a wheel of, with OpenBLAS; built from source it has no BLAS.
+# The recipe also clones that tag, hence the v. wordmote_library is in recipes/.
 # Kivy's recipe brings requests, whose charset-normalizer has an Android wheel that the host's pip
 # refuses. 2.1.1 is pure, and only the underscore matches.
 # chardet has a wheel compiled for the host, which pip would take but for the last entry: each entry
 # becomes a line of a requirements.txt. preflight.py checks this list.
-requirements = python3,kivy,numpy,chardet==7.8.0,openpyxl==3.1.5,et_xmlfile==2.0.0,charset_normalizer==2.1.1,--no-binary=chardet
+requirements = python3,kivy,numpy==v2.6.0,wordmote_library,chardet==7.8.0,openpyxl==3.1.5,et_xmlfile==2.0.0,charset_normalizer==2.1.1,--no-binary=chardet
 
 icon.filename = %(source.dir)s/wordmote_assets/icon.png
 icon.adaptive_foreground.filename = %(source.dir)s/wordmote_assets/icon-foreground.png
@@ -48,6 +50,7 @@ android.release_artifact = aab
 # Release v2026.05.09.
 p4a.branch = master
 p4a.commit = 58d21141
+p4a.local_recipes = recipes
 
 [buildozer]
 log_level = 2

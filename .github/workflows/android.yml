@@ -37,13 +37,13 @@ jobs:
           sudo apt-get install -y autoconf automake autopoint cmake gettext libffi-dev \
             libltdl-dev libssl-dev libtool pkg-config zip zlib1g-dev
           pip install buildozer==1.6.0 setuptools
-      - name: Check the Python requirements, which takes seconds where the build takes an hour
+      - name: Check the requirements and the library, which takes a minute where the build takes an hour
         working-directory: app
         run: |
           python -m venv "$RUNNER_TEMP/preflight"
           source "$RUNNER_TEMP/preflight/bin/activate"
           pip install --upgrade pip python-for-android==2026.5.9
-          python preflight.py "$RUNNER_TEMP/site"
+          python stage.py && python preflight.py "$RUNNER_TEMP/site"
       - name: Build
         working-directory: app
         run: python stage.py && buildozer android debug

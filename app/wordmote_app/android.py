@@ -23,6 +23,13 @@ Intent = autoclass("android.content.Intent")
 OpenableColumns = autoclass("android.provider.OpenableColumns")
 Version = autoclass("android.os.Build$VERSION")
 PICKER_REQUEST = 1
+# The picker adds the type's own suffix to a name that lacks it, and numbers a copy before it.
+MIME_TYPES = {
+    ".csv": "text/csv",
+    ".html": "text/html",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    ".zip": "application/zip",
+}
 EDGE_TO_EDGE = 35  # From this API on, the window runs under the system's bars.
 
 
@@ -184,8 +191,7 @@ class Android:
     def create_document(self, name: str, inputs: Sequence[Document], chosen: Chosen) -> None:
         intent = Intent(Intent.ACTION_CREATE_DOCUMENT)
         intent.putExtras(_extras(Intent.EXTRA_TITLE, name))
-        # The picker adds the type's own suffix to a name that lacks it.
-        kind = "text/csv" if name.endswith(".csv") else "application/octet-stream"
+        kind = MIME_TYPES.get(PurePosixPath(name).suffix, "application/octet-stream")
         self._pick(intent, kind, chosen)
 
     def _pick(self, intent: Any, mime_type: str, chosen: Chosen) -> None:

@@ -25,7 +25,7 @@ def builder(tmp_path, monkeypatch):
     """Buildozer itself, with the real spec, in a copy of the folders that the spec names."""
     shutil.copytree(APP, tmp_path / "app", ignore=shutil.ignore_patterns("wordmote_app"))
     shutil.copy(APP.parent / "pyproject.toml", tmp_path)
-    runpy.run_path(str(APP / "stage.py"))["stage"](tmp_path / "build" / "android")
+    runpy.run_path(str(APP / "stage.py"))["stage"](tmp_path / "build")
     monkeypatch.chdir(tmp_path / "app")
     builder = buildozer.Buildozer("buildozer.spec")
     builder.targetname, builder.logger.log_level = "android", 0
@@ -42,7 +42,10 @@ def test_the_spec_has_all_that_the_device_side_needs(builder):
     pins = {name: version for name, _, version in (line.partition("==") for line in listed)}
     project = tomllib.loads(Path("../pyproject.toml").read_text())["project"]
     for needed in map(Requirement, project["dependencies"]):
-        assert needed.name == "numpy" or pins[needed.name] in needed.specifier
+        assert pins[needed.name.replace("-", "_")] in needed.specifier
+    recipe = Path(builder.config.get("app", "p4a.local_recipes"), "wordmote_library")
+    source = re.search(r'src_filename = "(.*?)"', (recipe / "__init__.py").read_text())[1]
+    assert recipe.name in pins and (recipe / source / "edge/wordmote/text/scanner.pxd").exists()
 
 
 def test_the_workflow_can_accept_the_licence(request, monkeypatch):
@@ -71,12 +74,15 @@ def test_shared_text_reaches_the_running_app(builder):
     (found,) = ElementTree.fromstring(f'<activity xmlns:android="android">{filters}</activity>')
     values = {value for element in found for value in element.attrib.values()}
     assert {"android.intent.action.SEND", "android.intent.category.DEFAULT", "text/plain"} <= values
+    assert openpyxl.xml.constants.XLSX.removesuffix(".main+xml") in values
     assert builder.config.get("app", "android.manifest.launch_mode") == "singleTask"
 
 
 def test_the_packed_files_run_with_only_the_requirements(builder, topics, mail, tmp_path):
     builder._copy_application_sources()
     packed = Path(builder.app_dir)
+    # The recipe would install the library, compiled, beside the other requirements.
+    shutil.copytree(tmp_path / "build/android-library/edge/wordmote", packed / "wordmote")
     # python-for-android ships optimised bytecode in place of the sources.
     assert compileall.compile_dir(packed, legacy=True, optimize=2, quiet=1)
     for source in packed.rglob("*.py"):

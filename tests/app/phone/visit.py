@@ -93,6 +93,9 @@ def teaching(user):
     user.tap("Save as file")
     pick(user, "The classifier alone", Intent.ACTION_CREATE_DOCUMENT, Uri(target))
     assert wordmote.load(target).classify("my parcel has not arrived").label == "delivery"
+    share(user, {Intent.EXTRA_STREAM: Uri(documents / "mail.xlsx")})
+    intent = pick(user, "Save Excel", Intent.ACTION_CREATE_DOCUMENT, None)
+    assert intent.type.endswith("spreadsheetml.sheet")
 
 
 def bundles(user):
