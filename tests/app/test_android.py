@@ -99,7 +99,15 @@ def test_the_packed_files_run_with_only_the_requirements(builder, topics, mail, 
         book.active.append(row)
     book.save(documents / "mail.xlsx")
     # Kivy's recipe brings filetype.
-    for name in ("kivy", "filetype", "numpy", "chardet", "openpyxl", "et_xmlfile"):
+    for name in (
+        "kivy",
+        "filetype",
+        "numpy",
+        "chardet",
+        "openpyxl",
+        "et_xmlfile",
+        "mail-parser-reply",
+    ):
         installed = importlib.metadata.distribution(name)
         for top in {file.parts[0] for file in installed.files} - {".."}:
             (site / top).symlink_to(installed.locate_file(top))

@@ -168,8 +168,8 @@ def test_state_needs_no_widget_no_screen_needs_the_app_and_kivy_keeps_its_privat
 def test_a_rows_text_keeps_to_its_two_lines(launch, tmp_path):
     from kivy.uix.label import Label
 
-    words = "I, a to if it is we at my of an To We Yo".split()
-    texts = (" ".join(words[i:] + words * 5) for i in range(4))
+    words = "I, a to if it is we at my of an To We Yo " * 6
+    texts = (words[i:] for i in (0, 3, 5, 8))
     (tmp_path / "rows.txt").write_text("\n".join(texts))
     user = launch((360, 640))
     user.drop(tmp_path / "rows.txt")
