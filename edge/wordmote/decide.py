@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +13,7 @@ from .arrays import Floats, sigmoid
 from .bundle.manifest import ModelConfig
 from .prediction import Answers, Reason
 from .text.rules import is_latin
-from .text.tokens import EXCUSED, KNOWN, UNKNOWN, Tokeniser
+from .text.tokens import EXCUSED, UNKNOWN, Tokeniser
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 
 # Times a text's counts, this is below 0 if the bundle knows over six in seven of its words. Only
 # the other texts are looked at one by one.
-_DOUBT = np.array([0, -1, 6, 6], np.int32)
+_DOUBT = np.array([0, -1, 6, 6], np.intp)
 
 
 class Decider:
@@ -35,7 +37,7 @@ class Decider:
         self._counts_none = config.counts_none
 
     def __call__(
-        self, texts: list[str], counts: NDArray[np.int32], logits: Floats, familiar: Any = None
+        self, texts: list[str], counts: NDArray[np.intp], logits: Floats, familiar: Any = None
     ) -> Answers:
         """`counts` are those of the texts' `Tokens`. `familiar` marks texts like taught ones."""
         outputs, logits = logits, logits[:, :-1] if logits.shape[1] > len(self._names) else logits
@@ -56,10 +58,9 @@ class Decider:
                     labels[i], reasons[i] = None, Reason.OUT_OF_SCOPE
                 elif confidence < self._least:
                     labels[i], reasons[i] = None, Reason.LOW_CONFIDENCE
-        for i, doubt in enumerate(counts.dot(_DOUBT).tolist()):
-            if doubt < 0 or (familiar is not None and familiar[i]):
-                continue
-            if reason := self._why_unreadable(texts[i], *counts[i].tolist()[KNOWN:]):
+        doubts = counts.dot(_DOUBT) >= 0
+        for i in (doubts if familiar is None else doubts & ~familiar).nonzero()[0].tolist():
+            if reason := self._why_unreadable(texts[i], *counts[i].tolist()):
                 labels[i], confidences[i], reasons[i] = None, 0.0, reason
 
         def unknown(i: int) -> list[str]:
@@ -70,9 +71,11 @@ class Decider:
             labels, confidences, reasons, self._names, odds, self._floor, counts, unknown
         )
 
-    def _why_unreadable(self, text: str, known: int, unknown: int, excused: int) -> Reason | None:
+    def _why_unreadable(
+        self, text: str, repaired: int, known: int, unknown: int, excused: int
+    ) -> Reason | None:
         is_read = known >= max(unknown, 1)
-        if is_read and not (self._language == "english" and _is_foreign(text)):
+        if is_read and not (self._language == "english" and self._is_foreign(text)):
             return None
         if len(text) > limits.TEXT_CHARACTERS:
             return Reason.TOO_LONG
@@ -81,14 +84,15 @@ class Decider:
             if 2 * sum(len(word) for word in lacked if not is_latin(word)) > len("".join(lacked)):
                 return Reason.OTHER_SCRIPT
         # Repairs are no ground for an answer in a foreign text, whatever the bundle's language.
-        if is_read or ((unknown or excused) and _is_foreign(text)):
+        if is_read or ((unknown or excused) and self._is_foreign(text)):
             return Reason.OTHER_LANGUAGE if self._language == "english" else Reason.UNKNOWN_WORDS
-        if excused and known + self._tokeniser.repaired(text) >= max(unknown, 1):
+        if known + repaired >= max(unknown, 1):
             return None
         return Reason.UNKNOWN_WORDS if self._tokeniser.unknown(text) else Reason.EMPTY
 
+    @cached_property
+    def _is_foreign(self) -> Callable[[str], bool]:
+        """Imported late, so that a text of known words reads no lexicon."""
+        from .text.language import is_foreign
 
-def _is_foreign(text: str) -> bool:
-    from .text.language import is_foreign
-
-    return is_foreign(text)
+        return is_foreign
