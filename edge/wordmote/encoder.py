@@ -92,7 +92,7 @@ def encode(texts: Iterable[Any]) -> Floats:
     return english().encode(texts)
 
 
-def known_share(tokeniser: Tokeniser, texts: list[str], counts: NDArray[Any]) -> Floats:
+def known_share(counts: NDArray[np.intp]) -> Floats:
     """[texts, 1]: the share of each text's words that the bundle knows, or can repair."""
     words = np.maximum(counts[:, KNOWN] + counts[:, UNKNOWN] + counts[:, EXCUSED], 1)
     return ((counts[:, KNOWN] + counts[:, REPAIRED]) / words).astype(np.float32)[:, None]

@@ -55,7 +55,7 @@ class Answers:
         names: Sequence[str],
         odds: NDArray[np.float32],
         floor: float | None,
-        counts: NDArray[np.int32],
+        counts: NDArray[np.intp],
         unknown: Callable[[int], list[str]],
     ) -> None:
         self.labels, self.confidences, self.reasons = labels, confidences, reasons

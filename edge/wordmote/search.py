@@ -24,7 +24,7 @@ class Queries:
         if not all(query.strip() for query in queries):
             raise InputError("The query is empty.")
         meanings, tokeniser = encode(queries), english().tokeniser
-        share = MEANING * known_share(tokeniser, queries, tokeniser(queries).counts)
+        share = MEANING * known_share(tokeniser(queries).counts)
         share *= meanings.any(1, keepdims=True)
         self._meanings = np.ascontiguousarray((meanings * share).T)
         self._spellings = np.ascontiguousarray((ngrams.grams(queries, BUCKETS) * (1 - share)).T)

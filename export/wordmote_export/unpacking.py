@@ -24,13 +24,13 @@ GRAPHS: dict[str, type[OnnxGraph | TfliteGraph]] = {"onnx": OnnxGraph, "tflite":
 
 def standalone_model(bundle: Bundle, runtime: str) -> bytes:
     """A model with its weights inside. Its description is JSON: all else that a caller needs."""
-    if not (facts := bundle.manifest.model):
+    if not (config := bundle.manifest.model):
         raise BundleError(f"{bundle.name} holds word vectors but no classifier.")
     table, unknown = Table(bundle), np.array([bundle.manifest.vocabulary.words], np.intp)
     note = {
         "input": "rows: float32 [texts, tokens, dimensions], a word vector for each token",
-        "labels": facts.labels,
-        "threshold": facts.threshold,
+        "labels": config.labels,
+        "threshold": config.threshold,
         "least_logit": bundle.manifest.callers_least_logit,
         "unknown": (table.values(unknown)[0] / 10.0**table.precision).tolist(),
     }
@@ -40,10 +40,10 @@ def standalone_model(bundle: Bundle, runtime: str) -> bytes:
 
 
 def add_bundle_model(graph: Graph, bundle: Bundle, rows: Value = None) -> Graph:
-    model, facts = read_model(bundle, none=False), bundle.manifest.model
-    assert facts
+    model, config = read_model(bundle, none=False), bundle.manifest.model
+    assert config
     head = read_head(Encoder(bundle, "numpy")) if bundle.manifest.taught else None
-    return add_model(graph, model, facts, rows, head)
+    return add_model(graph, model, config, rows, head)
 
 
 def glove_text(bundle: Bundle) -> Iterator[bytes]:

@@ -23,7 +23,7 @@ def test_the_graphs_give_the_taught_logits(start, labels):
     tokens, terms = encoder.tokeniser(text), head.featuriser.terms(text).sums(head.config.buckets)
     inputs = {
         "rows": encoder.features(tokens)[0][None],
-        "known": known_share(encoder.tokeniser, text, tokens.counts),
+        "known": known_share(tokens.counts),
     }
     if head.config.spelling is None:
         inputs["terms"] = terms

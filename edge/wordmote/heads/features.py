@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Embedded(NamedTuple):
-    counts: NDArray[np.int32]  # of each text's words, as in `Tokens`
+    counts: NDArray[np.intp]  # of each text's words, as in `Tokens`
     outputs: Floats  # of the bundle's model
     points: Floats
 
@@ -42,8 +42,8 @@ class Featuriser:
     def terms(self, texts: list[str]) -> Terms:
         return self._hasher(texts)
 
-    def points(self, texts: list[str], counts: NDArray[np.int32], embeddings: Floats) -> Floats:
-        return unit(embeddings) * np.sqrt(known_share(self.encoder.tokeniser, texts, counts))
+    def points(self, texts: list[str], counts: NDArray[np.intp], embeddings: Floats) -> Floats:
+        return unit(embeddings) * np.sqrt(known_share(counts))
 
     def directions(self, anchors: Floats) -> Floats:
         """Stored anchors, as points are compared with them."""

@@ -42,8 +42,8 @@ class Format2Featuriser(Featuriser):
         unknown = [" ".join(self.encoder.tokeniser.unknown(text)) for text in texts]
         return grams.sum(1) + 2 * ngrams.grams(unknown, SKETCH)
 
-    def points(self, texts: list[str], counts: NDArray[np.int32], embeddings: Floats) -> Floats:
-        share = known_share(self.encoder.tokeniser, texts, counts) * np.float32(self._meaning)
+    def points(self, texts: list[str], counts: NDArray[np.intp], embeddings: Floats) -> Floats:
+        share = known_share(counts) * np.float32(self._meaning)
         spelling = unit(self.sketch(texts))
         return np.hstack([unit(embeddings) * np.sqrt(share), spelling * np.sqrt(1 - share)])
 

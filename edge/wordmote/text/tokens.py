@@ -25,7 +25,7 @@ class Tokens(NamedTuple):
     rows: Rows
     starts: NDArray[np.intp]
     lengths: NDArray[np.intp]
-    counts: NDArray[Any]  # [texts, 4]
+    counts: NDArray[np.intp]  # [texts, 4]
 
 
 class Tokeniser:

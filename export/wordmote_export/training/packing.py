@@ -45,8 +45,10 @@ def classifier_parts(
     parts = writer.coded_parts(words, codes, codebooks, declared.precision, room, hashes)
     layers, weights = model.description(declared.temperature)
     answers = declared.labels, declared.out_of_scope, declared.threshold, declared.multi_label
-    facts = ModelConfig(model.kind, layers, *answers, declared.language, declared.least_logit, True)
-    store_model(parts, facts, weights)
+    config = ModelConfig(
+        model.kind, layers, *answers, declared.language, declared.least_logit, True
+    )
+    store_model(parts, config, weights)
     parts.declare(provenance=declared.provenance)
     return parts
 
