@@ -162,7 +162,11 @@ def test_auto_starts_on_numpy_and_moves_once_that_pays(tmp_path, kind):
     classifier = wordmote.load(path)
     before = classifier.classify(TEXTS[0])
     assert classifier.backend == "numpy"
-    after = classifier.classify_many(TEXTS[:1] * backends.PAYS_AFTER)[-1]
+    classifier.classify_many(TEXTS[:1] * 40_960)
+    if kind == "lstm" and product.has_blas() and sys.maxsize > 2**32:
+        assert classifier.backend == "numpy"  # which is as quick on large batches
+    classifier.classify("good " * (backends.PAYS_AFTER // backends.STEP))
+    after = classifier.classify(TEXTS[0])
     assert after.scores == pytest.approx(before.scores, abs=1e-5)
     assert classifier.backend == ("numpy" if kind == "sum" else BACKENDS[1])
 

@@ -52,12 +52,12 @@ class Auto:
         self.name, self._model, self._work = model.name, model, 0
         self._backend: Backend = model
         # TFLite loses to a numpy that has BLAS and a vectorised tanh; 32-bit ARM lacks the second.
-        self._faster = ["onnx", "tflite"]
-        if has_blas() and sys.maxsize > 2**32:
-            self._faster = ["onnx"] if model.encoder.gains_from_runtime else []
+        is_good = has_blas() and sys.maxsize > 2**32
+        self._faster = ["onnx"] if is_good else ["onnx", "tflite"]
+        self._numpy_from = model.encoder.numpy_from if is_good else sys.maxsize
 
     def run(self, rows: Floats, lengths: Indices | None, ids: Ids = None) -> tuple[Floats, Floats]:
-        if self._faster and lengths is not None:
+        if self._faster and lengths is not None and len(lengths) < self._numpy_from:
             self._work += len(rows) + STEP * int(lengths.max())
             if self._work >= PAYS_AFTER:
                 self._move()

@@ -57,7 +57,7 @@ class Pooler(Layer):
 
     kind: str
     ops: tuple[str, ...]  # its entries in the manifest's list of layers
-    gains_from_runtime = True  # even where numpy has BLAS
+    numpy_from = 1 << 30  # texts in a batch, from which a good numpy is as quick as a runtime
     reads_order = True  # or else it is given the mean of a text's rows
 
     def cache_words(self, vectors: RowCache) -> None:

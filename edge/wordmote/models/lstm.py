@@ -34,7 +34,7 @@ class Lstm(Pooler):
         self.take("input", 2, 4 * size, self.inputs)
         if self.take("bias", 2, 4 * size) != self.weights["hidden"].shape[:2]:
             raise ValueError(f"{self.prefix}hidden does not have four gates")
-        self.gains_from_runtime = size < WIDE
+        self.numpy_from = 32 if size < WIDE else 1
         self._words = bool(spec.get("words"))
         self.outputs = 4 * size + self._words * self.inputs
 
