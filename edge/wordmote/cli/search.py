@@ -18,7 +18,7 @@ EXAMPLE = """example:
 def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "search",
-        help="find the rows of a file that mean what a query means",
+        help="find a file's rows by their exact words, and by meaning",
         description="Print the best matches: a score, the row's number and its cells.",
         epilog=EXAMPLE,
     )

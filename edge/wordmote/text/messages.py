@@ -4,7 +4,7 @@ What is left out turns into spaces, so a place in the result is the same place i
 """
 
 # A shorter text on one line is never a letter, even if it starts with a greeting.
-SHORTEST_LETTER = 120
+SHORTEST_LETTER = 150
 _GREETINGS = ("Hi ", "Hi,", "Hello", "Hey ", "Hey,", "Dear ", "Good morning", "Good afternoon")
 GREETINGS = (*_GREETINGS, *map(str.lower, _GREETINGS))
 
@@ -19,7 +19,16 @@ def own_words(texts: list[str]) -> list[str]:
     ]
 
 
+def excerpt(text: str, length: int) -> str:
+    """The stretch of a text that has its own words, on one line, to show to a person."""
+    (own,) = own_words([text])
+    shown = " ".join(text[len(own) - len(own.lstrip()) : len(own)].split())
+    return shown if len(shown) <= length else shown[: length - 3].rstrip() + "..."
+
+
 def _read(text: str) -> str:
     from .emails import read
 
-    return read(text)
+    top = map(str.lstrip, text.split("\n", 3)[:3])  # a subject may come before the greeting
+    is_greeted = any(line.startswith(GREETINGS) for line in top)
+    return read(text, is_greeted and len(text) > SHORTEST_LETTER)
