@@ -16,7 +16,7 @@ source.include_exts = py,kv,mote,bin,ttf,txt,png
 # refuses. 2.1.1 is pure, and only the underscore matches.
 # chardet has a wheel compiled for the host, which pip would take but for the last entry: each entry
 # becomes a line of a requirements.txt. preflight.py checks this list.
-requirements = python3,kivy,numpy==v2.6.0,wordmote_library,chardet==7.8.0,openpyxl==3.1.5,et_xmlfile==2.0.0,mail_parser_reply==1.36,charset_normalizer==2.1.1,--no-binary=chardet
+requirements = python3,kivy,numpy==v2.6.0,wordmote_library,chardet==7.8.0,openpyxl==3.1.5,et_xmlfile==2.0.0,mail_parser_reply==1.36,python_dateutil==4.0.0,tzdata==2026.6,charset_normalizer==2.1.1,--no-binary=chardet
 
 icon.filename = %(source.dir)s/wordmote_assets/icon.png
 icon.adaptive_foreground.filename = %(source.dir)s/wordmote_assets/icon-foreground.png

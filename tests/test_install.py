@@ -65,7 +65,7 @@ def test_an_installed_copy_classifies_learns_and_opens_the_app(repository, tmp_p
         files = (path.relative_to(original) for path in original.rglob("*.*"))
         assert [name for name in files if not (site / package / name).exists()] == []
     host = Path(np.__file__).parents[1]
-    for name in ("numpy*", "chardet*", "openpyxl", "et_xmlfile", "mailparser_reply"):
+    for name in ("numpy*", "chardet*", "openpyxl", "et_xmlfile", "mailparser_reply", "dateutil"):
         for folder in host.glob(name):
             (site / folder.name).symlink_to(folder)
 

@@ -107,6 +107,7 @@ def test_the_packed_files_run_with_only_the_requirements(builder, topics, mail, 
         "openpyxl",
         "et_xmlfile",
         "mail-parser-reply",
+        "python-dateutil",
     ):
         installed = importlib.metadata.distribution(name)
         for top in {file.parts[0] for file in installed.files} - {".."}:

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Sequence
 
-from . import classify, info, learn, search, shell, suggest, topics, words
+from . import classify, info, learn, report, search, shell, suggest, topics, words
 
 EXAMPLE = """example:
   wordmote classify "a warm, funny and moving film"
@@ -35,6 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     learn.add_parser(subparsers)
     topics.add_parser(subparsers)
     suggest.add_parser(subparsers)
+    report.add_parser(subparsers)
     search.add_parser(subparsers)
     words.add_parsers(subparsers)
     info.add_parser(subparsers)

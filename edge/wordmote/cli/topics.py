@@ -2,7 +2,6 @@
 
 import argparse
 import json
-from textwrap import shorten
 from typing import Any
 
 from . import inbox, shell
@@ -34,7 +33,7 @@ def add_parser(subparsers: Any) -> None:
 def run(args: argparse.Namespace) -> None:
     from ..inbox.topics import topics
     from ..tables.spreadsheet import FORMS
-    from ..text.messages import own_words
+    from ..text.messages import excerpt
 
     table, rows, texts, classifier = inbox.read(args, FORMS)
     with inbox.progress(f"Grouping {len(texts):,} rows") as progress:
@@ -47,8 +46,8 @@ def run(args: argparse.Namespace) -> None:
             continue
         name, keywords = map(shell.printable, (topic.name, ", ".join(topic.keywords)))
         print(topic.size, name, keywords, sep="\t")
-        for text in own_words(topic.examples[:SHOWN]):
-            print("", shell.printable(shorten(text[:1000], 100, placeholder="...")), sep="\t")
+        for text in topic.examples[:SHOWN]:
+            print("", shell.printable(excerpt(text, 100)), sep="\t")
     if left := found.ids.count(-1):
         why = "the classifier is sure of them, or " * bool(classifier)
         shell.tell(

@@ -20,6 +20,8 @@ class Reading(NamedTuple):
     header: int | None = None  # the number of the row of names, or 0 for no header
     encoding: str | None = None
     commas: str | None = None  # in a cell of several labels: "split", or "keep"
+    date_column: Names = None
+    date_order: str | None = None  # of a date such as 03/04/2025: "day-first", or "month-first"
 
     @classmethod
     def from_args(cls, args: argparse.Namespace) -> "Reading":
