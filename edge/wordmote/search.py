@@ -85,9 +85,10 @@ def best_matches(
 def _scores(
     similarities: Floats, has: NDArray[np.bool_], words: dict[str, bool], counts: Any, total: int
 ) -> Floats:
-    """A text goes up a step for each rare word, and one if it has every word of the query."""
+    """A text goes up a step if it has every word, and by steps for each rare one, the last most."""
     is_rare = np.array(list(words.values()), np.bool_)
     is_rare &= counts <= max(RARE_TEXTS, RARE_SHARE * total)
-    steps = has[:, is_rare].sum(1) + has.all(1) * bool(words)
-    raised = (steps - 1 + similarities.clip(0.001, 1)) / (is_rare.sum() + 1)
+    heights = np.arange(1, is_rare.sum() + 1)
+    steps = has[:, is_rare].dot(heights) + has.all(1) * bool(words)
+    raised = (steps - 1 + similarities.clip(0.001, 1)) / (heights.sum() + 1)
     return np.where(steps, EXACT + (1 - EXACT) * raised, EXACT * similarities).astype(np.float32)

@@ -37,7 +37,7 @@ def texts(sample):
         ("Adeyemi", "Our steward was Folake ADEYEMI."),
         ("what did the customer say about Adeyemi's manners", "Ask for Adeyemi."),
         ("radiator", "Both radiators dripped."),
-        ("radiator too noisy", "A radiator dripped."),
+        ("problem with radiator", "A radiator dripped."),
         ("kx9902", "Our berth was KX-9902."),
         ("seat KX-9902", "Our berth was kx 9902."),
         ("jo@example.org", "Write to <jo@example.org>."),

@@ -12,14 +12,15 @@ from ..arrays import Cache, Indices
 from ..bundle.reader import Bundle, shipped
 from .vocabulary import Vocabulary
 
-COMMON_WORDS = 2_000  # of English; any other word is unusual
+COMMON_WORDS = 5_000  # of English; any other word is unusual
 LONGEST_KEYWORDS = 3  # words; a longer query is a sentence, where only names and codes are unusual
 _PART = re.compile(r"\d+|[^\W\d_]+")
 
 
 def keywords(query: str) -> dict[str, bool]:
-    """Each word, and whether it is unusual. A code such as KX-4471 is one word, `kx 4471`.
+    """Each word, the commonest in English first, and whether it is unusual.
 
+    A code such as KX-4471 is one word, `kx 4471`.
     A sentence's usual words count only together, as one phrase.
     """
     chunks, found = re.sub(r"['’]s\b", "", query).split(), {}
@@ -35,6 +36,7 @@ def keywords(query: str) -> dict[str, bool]:
             common = COMMON_WORDS if is_keyword else len(_ranks()[1]) - 1
             is_unusual = _rank(whole) > common and len(parts[-1]) > 2  # not "I've"
         found[" ".join(parts)] = is_unusual
+    found = dict(sorted(found.items(), key=lambda item: _rank(item[0].replace(" ", ""))))
     if len(chunks) <= LONGEST_KEYWORDS:
         return found
     phrase = " ".join(_PART.findall(_folded(query)))
