@@ -115,7 +115,10 @@ def files(app: Any, folder: Path, words: list[str]) -> None:
     timed(navigator.back)
     timed(page.save)
     report("Files: save", partial(navigator.page.picked, folder / "results.csv"))
-    page.job.close()
+    report("Files: find the topics", partial(page.find_topics, False))
+    report("Files: make a classifier of them, and answer all", navigator.page.finish)
+    report("Files: choose rows to label next", page.label_next)
+    navigator.show("files").close()
 
 
 def teach(app: Any, folder: Path, words: list[str]) -> None:

@@ -159,6 +159,20 @@ class Android:
         intent.putExtras(_extras(Intent.EXTRA_TEXT, text))
         mActivity.startActivity(Intent.createChooser(intent, None))
 
+    def address(self, document: Document) -> str | None:
+        """The right to read a picked file can be kept. That to a shared one ends with the app."""
+        assert isinstance(document, SharedDocument)
+        try:
+            mActivity.getContentResolver().takePersistableUriPermission(
+                document._uri, Intent.FLAG_GRANT_READ_URI_PERMISSION
+            )
+        except JavaException:
+            return None
+        return document._uri.toString()
+
+    def recall(self, address: str) -> Document:
+        return SharedDocument(autoclass("android.net.Uri").parse(address))
+
     def listen(self, on_text: Callable[[str], None], on_document: Chosen) -> None:
         @mainthread
         def shared(intent: Any) -> None:

@@ -17,6 +17,7 @@ from wordmote_app.screens.teach import TeachPage
 from wordmote_app.screens.words import WordsPage
 from wordmote_app.shell import Shell
 from wordmote_app.state import handover
+from wordmote_app.state.bookmark import Bookmark
 from wordmote_app.state.library import Library
 from wordmote_app.state.navigator import Navigator
 from wordmote_app.state.saver import Saver
@@ -71,11 +72,22 @@ class WordmoteApp(App):
         return Shell(self.context, self.stop)
 
     def on_start(self) -> None:
-        self.context.navigator.show("classify")
+        navigator = self.context.navigator
+        if bookmark := Bookmark.from_json(self.context.settings.bookmark):
+            navigator.show("files").go_back_to(bookmark)
+        if not (bookmark and bookmark.on_show):
+            navigator.show("classify")
         self.context.host.listen(self.receive_text, self.receive_document)
 
     def on_stop(self) -> None:
+        self.on_pause()
         self.root.close()
+
+    def on_pause(self) -> bool:
+        """Android may end the app after this, without a word."""
+        for page in self.context.navigator.pages("files")[:1]:
+            page.remember()
+        return True
 
     def on_resume(self) -> None:
         # Android hands back a blank surface, and Kivy draws only when something changes.

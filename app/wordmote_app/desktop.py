@@ -41,6 +41,12 @@ class Desktop:
     def share(self, text: str) -> None:
         """A desktop has only the clipboard."""
 
+    def address(self, document: Document) -> str | None:
+        return str(document.path.absolute()) if isinstance(document, LocalFile) else None
+
+    def recall(self, address: str) -> Document:
+        return LocalFile(Path(address))
+
     def open_document(self, suffixes: Sequence[str], chosen: Chosen) -> None:
         self._browse(suffixes, "", [], chosen)
 

@@ -42,6 +42,11 @@ class Host(Protocol):
 
     def share(self, text: str) -> None: ...
 
+    def address(self, document: Document) -> str | None:
+        """What `recall` can open it by in a later run, if anything."""
+
+    def recall(self, address: str) -> Document: ...
+
     def open_document(self, suffixes: Sequence[str], chosen: Chosen) -> None: ...
 
     def create_document(self, name: str, inputs: Sequence[Document], chosen: Chosen) -> None:

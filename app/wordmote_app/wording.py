@@ -14,6 +14,7 @@ BOLD_CHARACTERS = frozenset(
 ) - {"\xad", "©", "®"}
 NO_LABEL = "None of these"
 NO_ANSWER = "No answer"
+UNLABELLED = "No label"  # Of a file's rows, whatever the reason.
 
 
 def drawable(text: str) -> str:

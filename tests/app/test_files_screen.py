@@ -191,7 +191,7 @@ def test_a_rows_buttons_stay_put_and_save_waits_for_learning(launch, topics, tmp
     before = [option.key for option in user.rows()[0].item.options]
     monkeypatch.setattr(library, "train", lambda *given: release.wait(60) and train(*given))
     user.tap(user.find("kute topic", user.rows()[0]), settle=False)
-    user.until(lambda: user.sees("learning…"))
+    user.until(lambda: user.sees("Learning…"))
     assert [option.key for option in user.rows()[0].item.options] == before
     user.navigator.back()
     user.frames(9)

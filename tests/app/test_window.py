@@ -32,6 +32,8 @@ def test_every_screen_fits_and_has_touch_targets_of_48_dp(launch, topics, mail_f
     for steps in (
         ["Classify", "Another label", "Classify", "topics"],
         ["Files", "Choose a file", "texts.csv", "See rows", "Row 3"],
+        ["Files", "See rows", "Label several", "Files", "Find topics"],
+        ["Files", "Label next", "The labels of"],
         ["Teach", "Start from a spreadsheet", "mail.csv", "login", "I cannot log in"],
         ["Words", "Compare", "Help"],
     ):

@@ -97,6 +97,26 @@ class LabelChoicePage(ChoicePage):
         return found
 
 
+def with_a_classifier(context: Context, name: str, then: Callable[[], None]) -> None:
+    """Before rows are labelled, asks whether that is meant to correct a ready-made classifier."""
+    in_use, navigator = context.library.predictor.training_set, context.navigator
+
+    def chosen(is_new: bool) -> None:
+        if is_new:
+            context.teacher.create(name, then=then)
+        else:
+            then()
+
+    if in_use.start is None or in_use.examples:
+        then()
+    else:
+        choices = [
+            (Item("My own labels", f"Make a classifier called {quoted(name)}", "add"), True),
+            (Item(f"The labels of {quoted(in_use.name)}", "Correct its answers", "edit"), False),
+        ]
+        navigator.open(ChoicePage(navigator, "Which labels?", choices, chosen))
+
+
 def confirm(
     navigator: Navigator, verb: str, question: str, act: Callable[[], None], note: str = ""
 ) -> None:

@@ -1,7 +1,6 @@
 """Classifies a file, and sums it up: the count of each label, and the score if it has one."""
 
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from kivy.properties import BooleanProperty, NumericProperty, StringProperty
@@ -9,16 +8,20 @@ from kivy.properties import BooleanProperty, NumericProperty, StringProperty
 from wordmote.tables.labels import LabelColumns
 from wordmote_app.context import Context
 from wordmote_app.host import Document
-from wordmote_app.screens.asking import ChoicePage, ask, ask_encoding
+from wordmote_app.screens.asking import ChoicePage, ask, ask_encoding, confirm, with_a_classifier
 from wordmote_app.screens.browse import BrowsePage
+from wordmote_app.screens.label_next import LabelNextPage
 from wordmote_app.screens.page import Page
+from wordmote_app.screens.topics import TopicsPage
+from wordmote_app.state.bookmark import Bookmark
 from wordmote_app.state.job import Job
+from wordmote_app.state.library import BUILT_IN
 from wordmote_app.state.sheet import SUFFIXES, Sheet
 from wordmote_app.state.worksheet import Filter, Summary
 from wordmote_app.theme import tone_of
 from wordmote_app.widgets.parts import Bar, load_layout
 from wordmote_app.widgets.rows import Item
-from wordmote_app.wording import NO_ANSWER, brief, counted, percent, plain_message
+from wordmote_app.wording import UNLABELLED, brief, counted, percent, plain_message
 
 CHARTED_LABELS = 6
 
@@ -37,7 +40,7 @@ def chart(summary: Summary) -> list[Bar]:
             bar(counted(len(rest), "other label"), min(sum(rest), summary.answered), "muted", None)
         )
     if summary.counts[None]:
-        bars.append(bar(NO_ANSWER, summary.counts[None], "muted", Filter(unlabelled=True)))
+        bars.append(bar(UNLABELLED, summary.counts[None], "muted", Filter(unlabelled=True)))
     return bars
 
 
@@ -48,7 +51,7 @@ def named(sheet: Sheet, columns: list[int]) -> str:
 class FilesPage(Page):
     waits = True
     name = StringProperty()
-    form = StringProperty("csv")  # Of the results: a workbook gives a workbook.
+    form = StringProperty("csv")
     status = StringProperty()
     problem = StringProperty()
     note = StringProperty()
@@ -63,10 +66,12 @@ class FilesPage(Page):
     score = StringProperty()
     score_note = StringProperty()
     mistakes = NumericProperty()
+    unlabelled = StringProperty()  # How many rows fit no label, if any.
 
     def __init__(self, context: Context) -> None:
         self.context, navigator = context, context.navigator
         self.job = Job(context.library, context.settings, navigator.notify, partial(ask, navigator))
+        self._returning: Bookmark | None = None  # Until its rows have been read.
         super().__init__(context.library, self.job, title="Files", role="classifier")
 
     def shortcuts(self) -> dict[str, Any]:
@@ -76,9 +81,58 @@ class FilesPage(Page):
         self.context.host.open_document(SUFFIXES, self.start)
 
     def start(self, document: Document) -> None:
-        self.context.saver.classified = [document]
-        self.form = "xlsx" if document.name.lower().endswith(".xlsx") else "csv"
+        self.context.saver.classified, self._returning = [document], None
         self.job.open(document)
+        self.remember()
+
+    def go_back_to(self, bookmark: Bookmark) -> None:
+        document = self.context.host.recall(bookmark.address)
+        self.context.saver.classified, self._returning = [document], bookmark
+        self.job.open(document, bookmark.reading)
+        self.job.edits = bookmark.topics
+
+    def remember(self) -> None:
+        """A file that could not be read is tried again next time: its stick may be back."""
+        context, job = self.context, self.job
+        address = job.document and context.host.address(job.document)
+        bookmark: Bookmark | None
+        if self._returning:
+            bookmark = self._returning._replace(on_show=context.navigator.tab == "files")
+        elif address:
+            lists = [x.ids.rows for x in context.navigator.pages("files") if type(x) is BrowsePage]
+            place = int(lists[0].offset // lists[0].row_height) if lists else 0
+            on_show, wanted = context.navigator.tab == "files", job.filter if lists else None
+            bookmark = Bookmark(address, job.reading, job.edits, on_show, wanted, place)
+        else:
+            bookmark = None
+        if (saved := bookmark and bookmark.as_json()) != context.settings.bookmark:
+            context.settings.bookmark = saved
+            context.settings.save()
+
+    def close(self) -> None:
+        def close() -> None:
+            self._returning = None
+            self.job.close()
+            self.remember()
+
+        if self.job.edits.names or self.job.edits.dropped:
+            question = "Close the file, and forget the changes to its topics? Classifiers are kept."
+            confirm(self.context.navigator, "Close", question, close)
+        else:
+            close()
+
+    def find_topics(self, of_unlabelled: bool) -> None:
+        self.context.navigator.open(
+            TopicsPage(self.context, self.job, of_unlabelled, self.remember)
+        )
+
+    def label_next(self) -> None:
+        def begin() -> None:
+            if self.job.worksheet:
+                texts = self.job.worksheet.sheet.texts
+                self.context.navigator.open(LabelNextPage(self.context, texts))
+
+        with_a_classifier(self.context, self.job.stem, begin)
 
     def browse(self, wanted: Filter | None) -> None:
         """None leads to the list of all the labels."""
@@ -89,9 +143,8 @@ class FilesPage(Page):
                 page.choose_label()
 
     def save(self) -> None:
-        if self.job.worksheet and self.job.document:
-            stem = Path(self.job.document.name).stem
-            self.context.saver.save(f"{stem}-results", f".{self.form}", self.job.writer(self.form))
+        if (job := self.job).worksheet:
+            self.context.saver.save(f"{job.stem}-results", f".{job.form}", job.writer())
 
     def choose_text_column(self) -> None:
         job, document = self.job, self.job.document
@@ -129,6 +182,7 @@ class FilesPage(Page):
     def refresh(self) -> None:
         job, library = self.job, self.context.library
         job.keep_up()
+        self.form = job.form
         summary, sheet = job.summary, job.worksheet and job.worksheet.sheet
         self.name = brief(job.document.name, 100) if job.document else ""
         self.problem = job.problem or (library.obstacle if sheet else "")
@@ -149,6 +203,20 @@ class FilesPage(Page):
                 self.text_column = brief(named(sheet, sheet.text_columns), 22)
                 self.label_column = brief(named(sheet, labels.positions), 18) if labels else "none"
         self._show_score(summary)
+        # Sentiment fits any text, so only unreadable rows would be counted.
+        count = (
+            summary.counts[None] if library.in_use["classifier"] != BUILT_IN["classifier"] else 0
+        )
+        self.unlabelled = f"{counted(count, 'row')} with no label" if count else ""
+        if (
+            (bookmark := self._returning)
+            and sheet
+            and (library.predictor.classifier or not library.busy)
+        ):
+            self._returning = None
+            if bookmark.filter:
+                job.select(bookmark.filter)
+                self.context.navigator.open(BrowsePage(self.context, job, bookmark.place))
 
     def _show_score(self, summary: Summary) -> None:
         right, self.mistakes = summary.scored - summary.mistakes, summary.mistakes

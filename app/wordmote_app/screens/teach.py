@@ -61,6 +61,8 @@ class TeachPage(Page):
         self.own, self.examples = training_set.start is None, len(training_set.examples)
         self.deletable = bool(self.own or training_set.labels or training_set.examples)
         self.headline, self.sentence = verdict(training_set, library.report)
+        if self.own and library.has_unlabelled and library.report and library.report.turns_away:
+            self.sentence += " The rows of the open file show it what to leave with no label."
         if library.problem:
             self.headline, self.sentence = "It can't learn", library.problem
         has_classifier = library.predictor.classifier is not None and not library.problem

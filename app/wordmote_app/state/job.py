@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Generator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import BinaryIO
 
+from wordmote.learning.teach import MOST_UNLABELLED
 from wordmote.tables import Question, Reading
 from wordmote.tables.labels import LabelColumns
 from wordmote_app.host import Document
 from wordmote_app.state.changing import Changing
+from wordmote_app.state.grouping import Edits, Grouping, spread
 from wordmote_app.state.library import Library
+from wordmote_app.state.predictor import Predictor
 from wordmote_app.state.settings import Settings
 from wordmote_app.state.sheet import Sheet, read_sheet
 from wordmote_app.state.worker import Worker
@@ -25,7 +29,17 @@ class Job(Changing):
         self._library, self._settings, self._ask = library, settings, ask
         self._runner = Worker(self._fail)
         self._counter, self._selector = Worker(notify), Worker(notify)
-        self.close()
+        self._topics: Grouping | None = None
+        self._clear()
+
+    @property
+    def stem(self) -> str:
+        return Path(self.document.name).stem if self.document else ""
+
+    @property
+    def form(self) -> str:
+        """Of the results: a workbook gives a workbook."""
+        return "xlsx" if self.document and self.document.name.lower().endswith(".xlsx") else "csv"
 
     @property
     def is_relearning(self) -> bool:
@@ -36,6 +50,13 @@ class Job(Changing):
         return self._library.busy or self.working and is_answered
 
     def close(self) -> None:
+        self._library.count_as_unlabelled(())
+        self._clear()
+
+    def _clear(self) -> None:
+        if self._topics:
+            self._topics.cancel()
+        self._topics, self.edits = None, Edits()
         for worker in (self._runner, self._counter, self._selector):
             worker.cancel()
         self.document: Document | None = None
@@ -50,7 +71,9 @@ class Job(Changing):
         self.changed()
 
     def open(self, document: Document, reading: Reading | None = None) -> None:
-        self.close()
+        edits = self.edits if document is self.document else Edits()
+        self._clear()
+        self.edits = edits
         self.document, self.reading, self.working = document, reading or Reading(), True
         asked = self.reading
 
@@ -67,7 +90,8 @@ class Job(Changing):
                 self._ask(found, asked, partial(self.open, document))
             else:
                 self.worksheet, self.working = Worksheet(found), False
-                self.keep_up()
+                self._library.count_as_unlabelled(spread(found.texts, MOST_UNLABELLED))
+                self.changed()  # The rows are answered once a page shows them.
 
         self._runner.follow(steps(), lambda step: self._show_progress(step[1]), finish)
 
@@ -81,7 +105,8 @@ class Job(Changing):
             worksheet.forget_answers()
             self._classifier_path, self._answering, self.summary = path, None, Summary()
             self.working = self.stopped = False
-            self.select(Filter())
+            # The old classifier's labels mean nothing to this one.
+            self.select(Filter(query=self.filter.query, topic=self.filter.topic))
         if (
             predictor.classifier
             and predictor.classifier is not self._answering
@@ -126,21 +151,49 @@ class Job(Changing):
         self._selector.follow(self.worksheet.select(wanted, self._library.predictor), show, show)
         self.changed()
 
-    def writer(self, form: str) -> Callable[[BinaryIO], None]:
-        """Writes the results, once they reflect all that is taught. Rows left by a stop stay so."""
+    def topics(self) -> Grouping:
+        """Of all the rows. They are found once for each file."""
+        assert self.worksheet
+        if self._topics is None:
+            texts = self.worksheet.sheet.texts
+            self._topics = Grouping(texts, lambda: range(len(texts)), self.edits)
+        return self._topics
+
+    def topics_with_no_label(self) -> Grouping:
+        assert self.worksheet
+        finished = self._finished()
+
+        def rows() -> Sequence[int]:
+            worksheet, predictor = finished()
+            found, _ = next(worksheet.select(Filter(unlabelled=True), predictor))
+            taught = predictor.training_set.taught
+            return [row for row in found if worksheet.sheet.texts[row] not in taught]
+
+        return Grouping(self.worksheet.sheet.texts, rows, Edits())
+
+    def writer(self, rows: Sequence[int] | None = None) -> Callable[[BinaryIO], None]:
+        """Writes the results of the `rows`, or of them all."""
+        finished, form = self._finished(), self.form
+
+        def write(file: BinaryIO) -> None:
+            worksheet, predictor = finished()
+            worksheet.write(file, form, predictor, rows)
+
+        return write
+
+    def _finished(self) -> Callable[[], tuple[Worksheet, Predictor]]:
+        """For a worker: answers that reflect all that is taught. Rows left by a stop stay so."""
         assert self.worksheet
         worksheet, stopped = self.worksheet.snapshot(), self.stopped
         once_learned = self._library.once_learned()
 
-        def write(file: BinaryIO) -> None:
-            predictor = once_learned()
-            for _ in (
-                worksheet.catch_up(predictor.classifier, stopped) if predictor.classifier else ()
-            ):
-                pass
-            worksheet.write(file, form, predictor)
+        def finish() -> tuple[Worksheet, Predictor]:
+            if classifier := (predictor := once_learned()).classifier:
+                for _ in worksheet.catch_up(classifier, only_old=stopped):
+                    pass
+            return worksheet, predictor
 
-        return write
+        return finish
 
     def _show_progress(self, share: float) -> None:
         self.progress = share
@@ -149,7 +202,7 @@ class Job(Changing):
     def _count(self, _: None = None) -> None:
         def show(summary: Summary) -> None:
             grew, self.summary = summary.answered > self.summary.answered, summary
-            if grew and any(self.filter[:-1]):
+            if grew and self.filter.uses_answers:
                 self.select(self.filter)
             self.changed()
 

@@ -87,6 +87,10 @@ class Library(Changing):
             and not (example.text in now.confirmed and example.text in now.taught)
         }
 
+    @property
+    def has_unlabelled(self) -> bool:
+        return bool(self._unlabelled)
+
     def once_learned(self) -> Callable[[], Predictor]:
         """For a worker to call: it returns when all that has been taught so far is learned."""
         learning = self._learning
@@ -94,7 +98,7 @@ class Library(Changing):
 
     def count_as_unlabelled(self, texts: Sequence[str]) -> None:
         """They show a classifier of one's own what else it is given, so that it turns more away."""
-        is_new, self._unlabelled = texts != self._unlabelled, texts
+        is_new, self._unlabelled = list(texts) != list(self._unlabelled), texts
         training_set = self.predictor.training_set
         if is_new and training_set.start is None and not missing(training_set):
             self._learn()

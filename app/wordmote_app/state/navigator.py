@@ -52,6 +52,10 @@ class Navigator(EventDispatcher):
             self.tab = tab
             self._update()
 
+    def pages(self, tab: str) -> list[Any]:
+        """A tab's stack, which is empty until its first visit."""
+        return self._stacks.get(tab, [])
+
     def open(self, page: Any) -> None:
         self._stacks[self.tab].append(page)
         self._update()

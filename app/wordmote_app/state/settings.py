@@ -1,4 +1,4 @@
-"""What the app remembers between runs: the theme, and paths of bundles. Never any text."""
+"""What the app remembers between runs: the theme, paths of bundles, and the last file."""
 
 import json
 import shutil
@@ -18,18 +18,20 @@ class Settings:
         self.dark: bool | None = None  # None follows the system.
         self.in_use: dict[str, str] = {}  # A path for each role whose choice is not built in.
         self.opened: dict[str, str] = {}  # A role for each of the user's bundles.
+        self.bookmark: object = None  # As JSON.
         try:
             saved = json.loads(self._file.read_bytes())
         except (OSError, ValueError):
             return
         match saved:
             case {"dark": bool() | None as dark, "in_use": {**in_use}, "opened": {**opened}}:
-                self.dark = dark
+                self.dark, self.bookmark = dark, saved.get("bookmark")
                 self.in_use = {str(role): str(path) for role, path in in_use.items()}
                 self.opened = {str(path): str(role) for path, role in opened.items()}
 
     def save(self) -> None:
-        saved = {"dark": self.dark, "in_use": self.in_use, "opened": self.opened}
+        saved: dict[str, object] = {"dark": self.dark, "in_use": self.in_use, "opened": self.opened}
+        saved |= {"bookmark": self.bookmark} if self.bookmark else {}
         try:
             self._file.parent.mkdir(parents=True, exist_ok=True)
             with replacing(self._file) as file:

@@ -49,21 +49,29 @@ class Teacher:
     def can_redo(self) -> bool:
         return bool(self._undone.get(self._in_use))
 
-    def teach(self, texts: Sequence[str], labels: Labels) -> None:
+    def teach(self, texts: Sequence[str], labels: Labels, quietly: bool = False) -> None:
         what = quoted(texts[0]) if len(texts) == 1 else counted(len(texts), "row")
         self.change(
             lambda old: old.teaching(*(Example(text, labels) for text in texts)),
             f"Taught {what} as {named(labels, 40)}.",
+            quietly=quietly,
         )
 
-    def create(self, name: str, examples: Sequence[Example] = ()) -> str:
+    def create(
+        self, name: str, examples: Sequence[Example] = (), then: Callable[[], object] = lambda: None
+    ) -> str:
         """Makes a classifier, which comes into use. Returns its path."""
         path = str(self._library.store.path_for(None))
+
+        def made() -> None:
+            self._library.use(path)
+            then()
+
         self.change(
             lambda _: TrainingSet(name).adding(examples),
             f"Made {quoted(name)}.",
             path,
-            then=partial(self._library.use, path),
+            then=made,
         )
         return path
 

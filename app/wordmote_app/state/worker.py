@@ -17,6 +17,10 @@ Failed = Callable[[str], None]
 PROGRESS_SECONDS = 0.4
 
 
+class _Unwanted(Exception):
+    """Ends a job whose result nobody is waiting for."""
+
+
 class Worker:
     """Runs one job at a time, and reports on the UI thread.
 
@@ -58,6 +62,25 @@ class Worker:
             return step
 
         self._start(ticket, work, done, None)
+
+    def track(
+        self,
+        work: Callable[[Callable[[float], None]], T],
+        progress: Callable[[float], None],
+        done: Callable[[T], None],
+    ) -> None:
+        """Runs work that tells a function its share done. That function ends a replaced job."""
+        ticket, due = object(), 0.0
+
+        def tell(share: float) -> None:
+            nonlocal due
+            if not self._wants(ticket):
+                raise _Unwanted
+            if time.monotonic() >= due:
+                due = time.monotonic() + PROGRESS_SECONDS
+                self._report(ticket, progress, share)
+
+        self._start(ticket, lambda: work(tell), done, None)
 
     def cancel(self) -> None:
         with self._lock:

@@ -17,6 +17,7 @@ from wordmote.tables.faults import ERRORS
 from wordmote.tables.labelled import TAUGHT
 from wordmote.tables.labels import LabelColumns, split_labels
 from wordmote.tables.spreadsheet import write_table
+from wordmote_app.state.grouping import Group
 from wordmote_app.state.predictor import Answer, Predictor, answers
 from wordmote_app.state.sheet import Sheet
 from wordmote_app.state.training_set import Labels
@@ -42,6 +43,11 @@ class Filter(NamedTuple):
     mistakes: bool = False
     least_sure: bool = False
     query: str = ""
+    topic: Group | None = None
+
+    @property
+    def uses_answers(self) -> bool:
+        return self.label is not None or self.unlabelled or self.mistakes or self.least_sure
 
 
 class Worksheet:
@@ -110,11 +116,11 @@ class Worksheet:
         self, wanted: Filter, predictor: Predictor
     ) -> Generator[tuple[Sequence[int], float], None, None]:
         """Yields the rows that are wanted, and for a search, the share that has been searched."""
-        rows: Sequence[int] = range(len(self.sheet.texts))
-        found = self._all(predictor) if any(wanted[:-1]) else []
+        rows: Sequence[int] = wanted.topic.rows if wanted.topic else range(len(self.sheet.texts))
+        found = self._all(predictor) if wanted.uses_answers else []
         if wanted.mistakes:
-            marks = self._marks(found, predictor).items()
-            rows = [i for i, right in marks if not (right or (a := found[i]) and a.taught)]
+            marks = self._marks(found, predictor)
+            rows = [i for i in rows if not (marks.get(i, True) or (a := found[i]) and a.taught)]
         if wanted.label is not None:
             rows = [i for i in rows if (a := found[i]) and wanted.label in a.labels]
         if wanted.unlabelled:
@@ -129,10 +135,13 @@ class Worksheet:
                 matches = np.array(matches, np.intp)[sure.argsort(kind="stable")].tolist()
             yield matches, share
 
-    def write(self, file: BinaryIO, form: str, predictor: Predictor) -> None:
-        """Every row, in order, with its own cells and then its answer."""
+    def write(
+        self, file: BinaryIO, form: str, predictor: Predictor, rows: Sequence[int] | None = None
+    ) -> None:
+        """The `rows`, or else every row, each with its own cells and then its answer."""
         sheet, found = self.sheet, self._all(predictor)
-        runs = (range(start, min(start + RUN, len(found))) for start in self._runs)
+        chosen = range(len(found)) if rows is None else rows
+        runs = (chosen[start : start + RUN] for start in range(0, len(chosen), RUN))
         batches = (
             (list(map(sheet.as_read, run)), [*zip(*(_cells(found[i]) for i in run), strict=True)])
             for run in runs

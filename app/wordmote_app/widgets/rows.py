@@ -122,6 +122,11 @@ class Rows(Surface, Row):
     def scroll_to(self, offset: float) -> None:
         self._fling.reset(min(max(offset, 0), self.extent))
 
+    def start_at(self, index: int) -> None:
+        """Puts a row at the top, even before the list has been laid out."""
+        self._fling.max = self.count * self.row_height
+        self._fling.reset(index * self.row_height)
+
     def reveal(self, index: int) -> None:
         top = index * self.row_height
         self.scroll_to(min(max(self.offset, top + self.row_height - self.ids.window.height), top))

@@ -21,6 +21,7 @@ class Intent:
     EXTRA_STREAM = "android.intent.extra.STREAM"
     EXTRA_TEXT = "android.intent.extra.TEXT"
     EXTRA_TITLE = "android.intent.extra.TITLE"
+    FLAG_GRANT_READ_URI_PERMISSION = 1
     FLAG_ACTIVITY_LAUNCHED_FROM_HISTORY = 0x100000
 
     def __init__(self, action, extras=(), flags=0, data=None):
@@ -46,6 +47,11 @@ class Uri:
     def __init__(self, path, name=None, scheme="content"):
         self.path, self.name, self.getScheme = path, name or Path(path).name, lambda: scheme
         self.toString = lambda: f"{scheme}://provider/{path}/{name}"
+        self.was_picked = False
+
+    @classmethod
+    def parse(cls, address):
+        return cls(Path(address.removeprefix("content://provider/")).parent)
 
 
 class WindowInsets:
@@ -64,6 +70,10 @@ class ContentResolver:
             close=lambda: None,
         )
 
+    def takePersistableUriPermission(self, uri, flags):
+        if not uri.was_picked:
+            raise JavaException("java.lang.SecurityException")
+
     def openFileDescriptor(self, uri, mode):
         """Like Google Drive, it refuses "wt". Like local storage, it does not truncate for "w"."""
         try:
@@ -79,6 +89,7 @@ autoclass = {
     "android.content.res.Configuration": SimpleNamespace(
         UI_MODE_NIGHT_MASK=48, UI_MODE_NIGHT_YES=32
     ),
+    "android.net.Uri": Uri,
     "android.os.Build$VERSION": SimpleNamespace(SDK_INT=36),
     "android.os.Bundle": Bundle,
     "android.view.WindowInsets$Type": SimpleNamespace(

@@ -26,6 +26,8 @@ def pick(user, button, action, uri):
     intent, request = android.started.pop()
     assert (intent.getAction(), intent.categories) == (action, [Intent.CATEGORY_OPENABLE])
     assert intent.type
+    if uri:
+        uri.was_picked = True
     answer = (RESULT_OK, Intent(None, data=uri)) if uri else (RESULT_CANCELED, None)
     android.fire("on_activity_result", request, *answer)
     user.settle()
@@ -103,8 +105,13 @@ def bundles(user):
     pick(user, "Open a file", Intent.ACTION_OPEN_DOCUMENT, Uri(documents / "17", bundle.name))
     assert user.navigator.notice.startswith(f"{bundle.name} is damaged")
     pick(user, "Open a file", Intent.ACTION_OPEN_DOCUMENT, Uri(bundle))
+    assert user.app.dispatch("on_pause") and not user.app.context.settings.bookmark
+    user.go("files")
+    pick(user, user.ids.choose, Intent.ACTION_OPEN_DOCUMENT, Uri(documents / "mail.xlsx"))
     user.stop()
     user = user.start((360, 640))
+    user.go("files")
+    assert user.sees("15 rows")
     assert len(user.library.predictor.labels) == 150
     assert [path.stat().st_size for path in private.rglob("*.mote")] == [bundle.stat().st_size]
 
