@@ -13,6 +13,7 @@ import lexicon
 import sentiment.stages
 from overlap import Sieve
 
+from wordmote.bundle.reader import Bundle
 from wordmote_export import cli
 from wordmote_export.sources import read_vectors
 
@@ -27,15 +28,20 @@ def main() -> None:
         parser.add_argument(name, type=Path)
     parser.add_argument("--only", choices=["glove", *MODELS], help="glove includes the lexicon")
     parser.add_argument("--bar", type=Path, help="more texts to keep out of training, one a line")
+    parser.add_argument("--tune", type=Path, help="only teach this general encoder about commands")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
     coded = str(SHIPPED / "glove.mote")
-    if args.only in (None, "glove"):
+    if args.only in (None, "glove") and not args.tune:
         words, _ = read_vectors(args.glove, 150_000)
         (SHIPPED / "lexicon.bin").write_bytes(lexicon.build(words, args.data))
         if status := cli.main(["vectors", str(args.glove), "-o", coded, *GLOVE_FLAGS.split()]):
             raise SystemExit(status)
     sieve = Sieve(args.data, args.bar.read_text("utf-8").splitlines() if args.bar else [])
+    if args.tune:
+        tuned = english.stages.for_commands(Bundle(args.tune), args.data, args.work, sieve)
+        (SHIPPED / "english.mote").write_bytes(tuned)
+        return
     for name, build in MODELS.items():
         if args.only in (None, name):
             bundle = build(args.data, args.work, *read_vectors(coded), sieve)

@@ -15,6 +15,7 @@ MEASURED = (
     *("dynasent-r1/dev", "dynasent-r2/dev"),
 )
 INTENTS = ("clinc150", "banking77", "hint3-sofmattress", "hint3-powerplay11", "nlupp-banking")
+SLOTS = ("snips", "xsid-en-slots")
 SHORTEST_RUN = 3  # words: "not good" is a piece of the language, and can't be barred from it
 _WORD = re.compile(r"[^\W_]+|[:;<=][-']?[()\[\]/3d](?!\w)|[\u2600-\u2bff\U0001f000-\U0001faff]")
 _CLAUSE_END = re.compile(r"[.,!?;:]+\s+|\s-\s")
@@ -63,9 +64,10 @@ class Sieve:
 
 def intents(data: Path) -> Callable[[str], bool]:
     """Whether a text is a row, in any split, of a set that the encoder is measured on."""
-    files = (file for name in INTENTS for file in (data / name).glob("*.tsv.gz"))
+    files = (file for name in INTENTS + SLOTS for file in (data / name).glob("*.tsv.gz"))
     names = (f"{file.parent.name}/{file.name.partition('.')[0]}" for file in files)
-    barred = {_words(text) for name in names for _, text in corpus.pairs(data, name)}
+    texts = (text for name in names for _, text in corpus.pairs(data, name))
+    barred = {_words(re.sub(r"\]\([^)]*\)", "", text)) for text in texts}  # less the slots' names
     return lambda text: _words(text) in barred
 
 

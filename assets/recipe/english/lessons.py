@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 from sequences import Sequences
 from torch import Tensor
 
-from wordmote.encoder import CUES
 from wordmote_export.training.words import chunk_tokens
 
 from . import teacher
 from .texts import Texts
 
+CUES = 2
 MEANINGS = 256 - CUES
 APART = 0.5  # opposites are moved apart by this share of what lies between them
 REPEATS = (2, 1, 1, 2)  # in an epoch, of each part of the texts

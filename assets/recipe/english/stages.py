@@ -15,16 +15,17 @@ from variation import Variation
 from wordmote.backends.standalone import store_model
 from wordmote.bundle import writer
 from wordmote.bundle.manifest import ModelConfig
+from wordmote.bundle.reader import Bundle
 from wordmote_export.codes import learn_codes
 from wordmote_export.training.network import CodedTable, LearnedTable
 
-from . import lessons, student, teacher, texts, words
+from . import lessons, student, teacher, texts, tuning, words
 from .lessons import MEANINGS, Lessons
 
 DIMENSIONS, WIDTH, BOOKS, CODEWORDS, EFFORT, PRECISION = 192, 208, 50, 16, 0.6, 2
 EPOCHS, RATES = 4.0, (4e-3, 6e-3)
 CODED_EPOCHS, CODED_RATES = 1.0, (1e-3, 2.5e-4)
-CUE_SCALES = (0.4, 0.4)  # of negation and of opinion, beside a meaning of length 1
+CUE_SCALE = 0.4  # of negation and of opinion, beside a meaning of length 1
 
 
 class Material(NamedTuple):
@@ -37,7 +38,20 @@ def build(
     data: Path, work: Path, listed: list[str], vectors: NDArray[np.float32], sieve: Sieve
 ) -> bytes:
     material = kept(work / "english.pt", lambda: prepared(data, work, listed, vectors, sieve))
-    return bundle(coded(distilled(material), material), material.words)
+    general = kept(work / "general.pt", lambda: _general(material))
+    return for_commands(Bundle(general), data, work, sieve)
+
+
+def _general(material: Material) -> bytes:
+    encoder = coded(distilled(material), material)
+    with torch.no_grad():
+        for weight in encoder.dense.weight, encoder.dense.bias:
+            weight[MEANINGS:] *= CUE_SCALE
+    return bundle(encoder, material.words, tuning.CUES[-2:])
+
+
+def for_commands(general: Bundle, data: Path, work: Path, sieve: Sieve) -> bytes:
+    return bundle(*tuning.tuned(general, data, work, sieve), tuning.CUES)
 
 
 def prepared(
@@ -74,21 +88,17 @@ def coded(encoder: student.Encoder, material: Material) -> student.Encoder:
     return encoder.cpu()
 
 
-def bundle(encoder: student.Encoder, listed: list[str]) -> bytes:
+def bundle(encoder: student.Encoder, listed: list[str], cues: tuple[str, ...]) -> bytes:
     assert isinstance(encoder.table, CodedTable)
     parts = writer.coded_parts(listed, *encoder.table.arrays(), PRECISION)
-    scales = torch.tensor([1.0] * MEANINGS + [*CUE_SCALES])
     weights = {f"0.{name}": weight for name, weight in encoder.lstm.weights().items()}
-    weights |= {
-        "2.weight": encoder.dense.weight * scales[:, None],
-        "2.bias": encoder.dense.bias * scales,
-    }
+    weights |= {"2.weight": encoder.dense.weight, "2.bias": encoder.dense.bias}
     layers: list[dict[str, object]] = [
         {"op": "lstm"},
         {"op": "pool", "words": True},
         {"op": "dense"},
     ]
-    facts = ModelConfig("lstm", layers, language="english")
+    facts = ModelConfig("lstm", layers, language="english", cues=list(cues))
     store_model(parts, facts, {name: weight.detach().numpy() for name, weight in weights.items()})
     parts.declare(provenance={"vectors": "glove.mote", "teacher": teacher.MODEL})
     return writer.serialise(parts)

@@ -6,10 +6,9 @@ from sequences import Batch, fit, layers_and_words, with_unknowns
 from torch import Tensor, nn
 from torch.nn import functional
 
-from wordmote.encoder import CUES
 from wordmote_export.training.network import CodedTable, LearnedTable, Lstm, Pool
 
-from .lessons import MEANINGS, Lessons
+from .lessons import CUES, MEANINGS, Lessons
 
 BATCH_TEXTS, BATCH_TOKENS = 2048, 32_768
 UNKNOWN_SHARE = 0.01
@@ -24,13 +23,13 @@ class Encoder(nn.Module):
         self.lstm, self.pool = Lstm(dimensions, width), Pool(2 * width)
         self.dense = nn.Linear(self.pool.outputs + dimensions, MEANINGS + CUES)
 
-    def forward(self, rows: Tensor, mask: Tensor) -> Tensor:
-        """Scaled so that the meaning's part has length 1."""
+    def forward(self, rows: Tensor, mask: Tensor, meanings: int = MEANINGS) -> Tensor:
+        """Scaled so that the first `meanings` outputs have length 1."""
         distinct, places = rows.unique(return_inverse=True)
         words = functional.embedding(places, self.table(distinct))
         pooled = self.pool(self.lstm(words, mask), mask)
-        outputs = self.dense(torch.cat([pooled, (words * mask).sum(1) / mask.sum(1)], 1))
-        return outputs / outputs[:, :MEANINGS].norm(dim=1, keepdim=True)
+        outputs = self.dense(torch.cat([pooled, (words * mask).sum(1) / mask.sum(1)], 1)).float()
+        return outputs / outputs[:, :meanings].norm(dim=1, keepdim=True)
 
 
 def train(

@@ -60,7 +60,7 @@ def gather(
         return 1 < len(text) <= LONGEST and not (sieve.bars(text) or is_intent(text))
 
     def usable(texts: list[str]) -> list[str]:
-        found = joined(lambda run: [*filter(is_usable, map(_tidy, texts[run]))], len(texts))
+        found = joined(lambda run: [*filter(is_usable, map(tidy, texts[run]))], len(texts))
         return list(dict.fromkeys(found))
 
     requests = [text for kind in REQUESTS for text in generated[kind]]
@@ -89,6 +89,6 @@ def _opinions(data: Path) -> dict[str, float]:
     return found
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
     """In lower case and without its last stop, which would sway the teacher."""
     return " ".join(re.sub(r"@\w+|https?://\S+", "", text).lower().split()).rstrip(" .!?")
