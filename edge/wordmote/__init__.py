@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .classifier import Classifier as Classifier
     from .classifier import load as load
+    from .commands.markup import Entity as Entity
     from .description import describe as describe
     from .encoder import encode as encode
     from .errors import BundleError as BundleError
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 # A module is imported when one of its names is first used, so a program pays only for those.
 _NAMES = {
     "classifier": "Classifier load",
+    "commands.markup": "Entity",
     "description": "describe",
     "errors": "BundleError InputError LimitError MissingExtraError WordmoteError",
     "vectors.fixed": "Vector",

@@ -18,11 +18,15 @@ from .prediction import Answers, Prediction
 from .text.batches import batches
 
 if TYPE_CHECKING:
+    from datetime import datetime
+
     from numpy.typing import NDArray
 
     from .arrays import Floats
+    from .commands.markup import Entity
     from .explanation import WordEffect
     from .heads.kernel import Head
+    from .heads.slots import Tagger
     from .vectors.words import Vectors
 
 
@@ -53,6 +57,11 @@ class Classifier:
 
             self.head = read_head(self.encoder)
         self._backend_asked, self._counts_none = backend, facts.counts_none
+        self.tagger: Tagger | None = None
+        if self.head and "slots.schema" in bundle:
+            from .heads import slots
+
+            self.tagger = slots.Tagger.read(self.encoder)
         self._decide = Decider(facts, min_confidence, self.encoder.tokeniser)
 
     @property
@@ -71,23 +80,40 @@ class Classifier:
 
         return Vectors(self.bundle)
 
-    def classify(self, text: str) -> Prediction:
+    def classify(
+        self, text: str, labels: Iterable[str] | None = None, now: datetime | None = None
+    ) -> Prediction:
+        """With `labels`, it chooses among only those. Dates count from `now`."""
         if type(text) is not str or len(text) > limits.TEXT_CHARACTERS:
             _check_text(text)
-        answers = self._decide([text], *self._logits([text]))
+        answers = self._answers([text], labels, now)
         return Prediction(answers.labels[0], answers.confidences[0], answers.reasons[0], answers, 0)
 
-    def classify_many(self, texts: Iterable[Any]) -> list[Prediction]:
+    def parse(
+        self, text: str, labels: Iterable[str] | None = None, now: datetime | None = None
+    ) -> list[Prediction]:
+        """A prediction for each command in the text, in order: always at least one."""
+        from .commands.splitting import split
+
+        _check_text(text)
+        among = None if labels is None else self._among(labels)
+        commands = split(text, lambda part: self.classify(part, among, now))
+        return [command.prediction.placed_at(command.start) for command in commands]
+
+    def classify_many(self, texts: Iterable[Any], now: datetime | None = None) -> list[Prediction]:
         """One prediction for each text, in order. A missing value counts as an empty text."""
-        answers = (self._decide(batch, *self._logits(batch)) for batch in batches(texts))
+        answers = (self._answers(batch, None, now) for batch in batches(texts))
         return list(chain.from_iterable(answers))
 
-    def answer(self, texts: Iterable[Any]) -> Answers:
+    def answer(self, texts: Iterable[Any], now: datetime | None = None) -> Answers:
         """The same answers as `classify_many` gives, as columns."""
         parts = list(batches(texts))
         every = list(chain.from_iterable(parts))
-        found = zip(*map(self._logits, parts or [[""]]), strict=True)
-        return self._decide(every, *(np.concatenate(arrays)[: len(every)] for arrays in found))
+        read = (self._read(part, None, now) for part in parts or [[""]])
+        found, entities = zip(*read, strict=True)
+        arrays = (np.concatenate(column)[: len(every)] for column in zip(*found, strict=True))
+        answers = self._decide(every, *arrays)
+        return answers.with_entities(chain(*entities)) if self.tagger else answers
 
     def explain(self, text: str, prediction: Prediction | None = None) -> list[WordEffect]:
         """Each word's signed effect on the log-odds of the likeliest label, in text order.
@@ -124,6 +150,38 @@ class Classifier:
 
     def __repr__(self) -> str:
         return f"<Classifier {self.bundle.path}: {len(self.labels)} labels, {self.backend}>"
+
+    def _answers(
+        self, batch: list[str], labels: Iterable[str] | None, now: datetime | None
+    ) -> Answers:
+        if not self.tagger and labels is None:
+            return self._decide(batch, *self._logits(batch))
+        found, entities = self._read(batch, labels, now)
+        answers = self._decide(batch, *found)
+        return answers.with_entities(entities) if self.tagger else answers
+
+    def _read(
+        self, batch: list[str], labels: Iterable[str] | None, now: datetime | None
+    ) -> tuple[tuple[NDArray[Any], ...], list[list[Entity]]]:
+        """What `Decider` needs besides the texts, and the entities of each text's best label."""
+        if self.head and self.tagger:
+            states = self.encoder.states(batch)
+            found = self.head.run(batch, states[:3])
+        else:
+            found = self._logits(batch)
+        if labels is not None:
+            among = self._among(labels)
+            found[1][:, [i for i, label in enumerate(self.labels) if label not in among]] = -1e4
+        return found, self.tagger.run(batch, states, found[1], found[2], now) if self.tagger else []
+
+    def _among(self, labels: Iterable[str]) -> list[str]:
+        among = [labels] if isinstance(labels, str) else list(labels)
+        if not among:
+            raise InputError("There are no labels to choose among.")
+        for label in among:
+            if label not in self.bundle.manifest.labels:
+                raise InputError(f"{self.bundle.name} has no label {label!r:.40}.")
+        return among
 
     def _logits(self, batch: list[str]) -> tuple[NDArray[Any], ...]:
         """What `Decider` needs besides the texts."""

@@ -3,6 +3,7 @@
 from typing import Any
 
 from .bundle.reader import Bundle, StrPath, shipped
+from .classifier import Classifier
 from .encoder import Encoder
 from .heads.reader import read_head
 from .models import read_model
@@ -35,4 +36,7 @@ def describe(path: StrPath | None = None) -> dict[str, Any]:
             facts["labels"] = list(model.labels)
             facts["out_of_scope"] = model.out_of_scope
             facts["multi_label"] = model.multi_label
+            if "slots.schema" in bundle:
+                slots = Classifier(bundle, "numpy").tagger
+                facts["slots"] = slots and {x.name: x.description for x in slots.schema.slots}
     return facts | {"provenance": manifest.provenance}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property
 from itertools import repeat
@@ -15,6 +15,8 @@ from .text.tokens import KNOWN
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+    from .commands.markup import Entity
 
 
 class Reason(StrEnum):
@@ -46,6 +48,8 @@ _MESSAGES = {
 
 class Answers:
     """The answers to some texts, as a list for each field. Iterating gives their `Prediction`s."""
+
+    entities: list[list[Entity]] | None = None  # of each text, if the bundle has slots
 
     def __init__(
         self,
@@ -98,11 +102,20 @@ class Answers:
         found["reason"] = [reason and reason.value for reason in self.reasons]
         if self._floor is not None:
             found["labels"] = list(map(self.applying, range(len(self))))
+        if self.entities is not None:
+            found["slots"] = [prediction.slots for prediction in self]
         return found
+
+    def with_entities(self, entities: Iterable[list[Entity]]) -> Answers:
+        """A text that has no label has no values."""
+        self.entities = [
+            x if label else [] for label, x in zip(self.labels, entities, strict=False)
+        ]
+        return self
 
     def only(self, at: int) -> Answers:
         """One text's answer, with no tie to the batch or the classifier."""
-        return Answers(
+        alone = Answers(
             [self.labels[at]],
             [self.confidences[at]],
             [self.reasons[at]],
@@ -112,6 +125,8 @@ class Answers:
             self._counts[[at]],
             [self.unknown(at)].__getitem__,
         )
+        alone.entities = self.entities and [self.entities[at]]
+        return alone
 
 
 class Prediction:
@@ -148,14 +163,37 @@ class Prediction:
         """The words that the bundle lacks."""
         return self._answers.unknown(self._position)
 
+    @property
+    def entities(self) -> list[Entity]:
+        """The slots' values with their places, in text order."""
+        return list(self._answers.entities[self._position]) if self._answers.entities else []
+
+    @property
+    def slots(self) -> dict[str, Any]:
+        """Each slot's value, or a list of them if it was given several."""
+        found: dict[str, list[Any]] = {}
+        for entity in self.entities:
+            found.setdefault(entity.name, []).append(entity.value)
+        return {name: values if values[1:] else values[0] for name, values in found.items()}
+
     def top(self, k: int) -> list[tuple[str, float]]:
         """The k likeliest labels with their probabilities, likeliest first."""
         return sorted(self.scores.items(), key=lambda item: -item[1])[:k]
 
+    def placed_at(self, start: int) -> Prediction:
+        """With its entities' places in a longer text, in which its own begins at `start`."""
+        alone = self._answers.only(self._position)
+        moved = [e._replace(start=start + e.start, end=start + e.end) for e in self.entities]
+        alone.entities = alone.entities and [moved]
+        return Prediction(self.label, self.confidence, self.reason, alone, 0)
+
     def as_dict(self) -> dict[str, Any]:
         fields = ["label", "confidence", "scores", "unknown", "reason"]
         fields[1:1] = [] if self._answers._floor is None else ["labels"]
-        return {field: getattr(self, field) for field in fields}
+        found = {field: getattr(self, field) for field in fields}
+        if self._answers.entities is not None:
+            found |= {"slots": self.slots, "entities": [e._asdict() for e in self.entities]}
+        return found
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Prediction) and self.as_dict() == other.as_dict()
@@ -166,4 +204,5 @@ class Prediction:
 
     def __repr__(self) -> str:
         why = f", reason={self.reason.value!r}" if self.reason else ""
+        why += f", slots={self.slots!r}" if self.entities else ""
         return f"Prediction(label={self.label!r}, confidence={self.confidence:.2f}{why})"

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from itertools import chain
 from statistics import fmean
 from typing import Any
 
 from wordmote import Classifier
+from wordmote.commands.markup import Entity, unmarked
 from wordmote.errors import InputError
 from wordmote.learning.examples import label_key
 from wordmote.tables.labels import split_labels
@@ -70,6 +71,9 @@ class Evaluation:
     confusions: list[Confusion]
     calibration: list[Bin]
     mistakes: list[Mistake]
+    slot_f1: float | None = None  # a value is right if its slot and its span are
+    commands_right: float | None = None  # rows with the right label and just the right values
+    per_slot: dict[str, LabelFigures] = field(default_factory=dict)
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -83,6 +87,8 @@ class Evaluation:
             ("out-of-scope recall", self.out_of_scope_recall, ".1%"),
             ("micro F1", self.micro_f1, ".1%"),
             ("macro F1", self.macro_f1, ".1%"),
+            ("slot F1", self.slot_f1, ".1%"),
+            ("right with all slots", self.commands_right, ".1%"),
             ("calibration error", self.calibration_error, ".3f"),
             ("vocabulary coverage", self.coverage, ".1%"),
             ("abstentions", self.abstentions, ","),
@@ -95,13 +101,17 @@ def evaluate(
     texts: Sequence[str],
     labels: Sequence[str],
     out_of_scope: str | None = None,
+    entities: Sequence[Sequence[Entity]] | None = None,
 ) -> Evaluation:
     """Score `classifier`. An abstention is wrong, except on a row that is out of scope.
 
     Those rows have the label `out_of_scope`, or by default the one that the bundle names.
+    Slots are scored against `entities`, or else against the marks in the texts.
     """
     if len(texts) != len(labels) or not len(texts):
         raise InputError(f"Got {len(texts)} texts and {len(labels)} labels. Give one for each.")
+    if classifier.tagger and entities is None:
+        texts, entities = zip(*map(unmarked, texts), strict=True)
     outside = out_of_scope or classifier.out_of_scope
     known = [*classifier.labels, *([] if outside is None else [outside])]
     by_key = {label_key(label): label for label in known}
@@ -134,7 +144,7 @@ def evaluate(
     agreed = sum(len(t & a) for t, a in zip(truth, answers, strict=True))
     mistakes.sort(key=lambda mistake: (mistake.prediction is None, -mistake.confidence))
     confusions = Counter((mistake.label, mistake.prediction) for mistake in mistakes)
-    return Evaluation(
+    found = Evaluation(
         rows=len(texts),
         accuracy=1 - len(mistakes) / len(texts),
         macro_f1=fmean([figures.f1 for figures in per_label.values()] or [0]),
@@ -154,6 +164,34 @@ def evaluate(
         calibration=calibration,
         mistakes=mistakes[:SHOWN],
     )
+    if not (entities and any(entities)):
+        return found
+    are_right = [a == t for t, a in zip(truth, answers, strict=True)]
+    return _with_slots(found, entities, [p.entities for p in predictions], are_right)
+
+
+def _with_slots(
+    found: Evaluation,
+    true: Sequence[Sequence[Entity]],
+    given: Sequence[Sequence[Entity]],
+    are_right: list[bool],
+) -> Evaluation:
+    truth, answers = (
+        [{(e.name, e.start, e.end) for e in row if e.text} for row in rows]
+        for rows in (true, given)
+    )
+    rows, offered, hits = (
+        Counter(name for row in spans for name, _, _ in row)
+        for spans in (truth, answers, map(set.intersection, truth, answers))
+    )
+    return replace(
+        found,
+        slot_f1=2 * hits.total() / max(rows.total() + offered.total(), 1),
+        commands_right=fmean(
+            ok and a == t for ok, a, t in zip(are_right, answers, truth, strict=True)
+        ),
+        per_slot=_figures(rows, offered, hits),
+    )
 
 
 def _joined(labels: Iterable[str]) -> str | None:
@@ -166,6 +204,12 @@ def _per_label(
     """Figures for each label that the rows have."""
     rows, given = Counter(chain.from_iterable(truth)), Counter(chain.from_iterable(answers))
     right = Counter(chain.from_iterable(map(frozenset.intersection, truth, answers)))
+    return _figures(rows, given, right)
+
+
+def _figures(
+    rows: Counter[str], given: Counter[str], right: Counter[str]
+) -> dict[str, LabelFigures]:
     return {
         label: LabelFigures(
             precision=right[label] / max(given[label], 1),

@@ -52,6 +52,7 @@ class HeadConfig(NamedTuple):
     rejection_threshold: float = 0.0
     base: str = ""  # how the model's outputs become probabilities, if it is a classifier
     inherited: int = 0  # how many of the labels are that classifier's
+    refusals: Sequence[int] = ()  # for each label, a bit for each form that it does not take
     spelling: float | None = None  # only in a head from format 2: the share of its n-grams
 
 
@@ -148,6 +149,7 @@ _CHECKS: dict[str, Callable[[Any], bool]] = {
     "term_scales": _list_of(2, _between(0, 16)),
     "steps": _list_of(3, _between(2**-20, 1)),
     "matches": _whole(0, MOST_ANCHORS),
+    "refusals": lambda masks: type(masks) is list and all(map(_whole(0, 255), masks)),
     "spelling": lambda value: value is None or _between(0, 1)(value),
     "familiar": _between(-1, 1),
     "inverse_temperature": _between(0, 100),
@@ -176,6 +178,8 @@ def parse(text: str) -> Manifest:
         raise Unreadable("its codes have no bits")
     if found.vocabulary.hashed and not found.model:
         raise Unreadable("it has hashed words but no model")
+    if found.taught and len(found.taught.refusals) > len(found.labels):
+        raise Unreadable("its refusals do not fit its labels")
     if found.taught and not found.labels:
         raise Unreadable("it has a taught head but no labels")
     return found

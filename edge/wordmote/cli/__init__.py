@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Sequence
 
-from . import classify, info, learn, report, search, shell, suggest, topics, words
+from . import classify, info, learn, report, search, serve, shell, suggest, topics, words
 
 EXAMPLE = """example:
   wordmote classify "a warm, funny and moving film"
@@ -37,6 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     suggest.add_parser(subparsers)
     report.add_parser(subparsers)
     search.add_parser(subparsers)
+    serve.add_parser(subparsers)
     words.add_parsers(subparsers)
     info.add_parser(subparsers)
     return shell.run(parser, argv)

@@ -49,6 +49,7 @@ def add_parser(subparsers: Any) -> None:
     add("--top", type=shell.positive, metavar="K", help="show the K likeliest labels")
     add("--min-confidence", type=float, default=0.0, metavar="P", help="abstain below P (0 to 1)")
     add("--explain", action="store_true", help="show each word's effect on the label")
+    add("--parse", action="store_true", help="answer each command of a text that has several")
     add_flags(parser)
     parser.set_defaults(run=run)
 
@@ -67,7 +68,12 @@ def run(args: argparse.Namespace) -> None:
     for text in args.texts:
         if os.path.splitext(text)[1] and os.path.isfile(text):
             shell.tell(f"{text} is taken as a text. To classify its rows, use --file.")
-    lines = (view.records if args.json else view.lines)(args.texts, classifier.answer(args.texts))
+    texts = args.texts
+    if args.parse:
+        from ..commands.splitting import split
+
+        texts = [command.text for text in texts for command in split(text, classifier.classify)]
+    lines = (view.records if args.json else view.lines)(texts, classifier.answer(texts))
     print(*lines, sep="\n")
 
 
@@ -95,6 +101,8 @@ def _answer_file(
     with ExitStack() as stack:
         table = stack.enter_context(tables.open_table(path, [wanted], reading, plain=plain))
         runs = results.classify_table(classifier, table, table.find(wanted))
+        if args.parse:
+            runs = (results.by_command(classifier, run) for run in runs)
         if sys.stderr.isatty() and (target or not sys.stdout.isatty()):
             runs = stack.enter_context(closing(_with_progress(runs, table)))
         file = stack.enter_context(output.replacing(target)) if target else sys.stdout.buffer

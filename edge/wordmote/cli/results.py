@@ -43,6 +43,24 @@ def classify_table(classifier: Classifier, table: Table, columns: list[int]) -> 
         yield Run(rows, joined(rows, columns) if faults else texts, answers)
 
 
+def by_command(classifier: Classifier, run: Run) -> Run:
+    """With a row for each command in a text, instead of one for the whole."""
+    from ..commands.splitting import split
+
+    parts = [
+        (i, command.text)
+        for i, text in enumerate(run.texts)
+        for command in split(
+            "" if isinstance(run.answers.reasons[i], Fault) else text, classifier.classify
+        )
+    ]
+    answers = classifier.answer(text for _, text in parts)
+    for at, (i, _) in enumerate(parts):
+        if isinstance(run.answers.reasons[i], Fault):
+            answers.reasons[at] = run.answers.reasons[i]
+    return Run([run.rows[i] for i, _ in parts], [text for _, text in parts], answers)
+
+
 def write_results(
     file: BinaryIO, form: str, table: Table, runs: Iterable[Run], view: View, *, mark: bool = True
 ) -> None:

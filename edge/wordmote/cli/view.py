@@ -21,7 +21,8 @@ class View:
 
     def __init__(self, classifier: Classifier, top: int | None, explain: bool) -> None:
         self._classifier, self._top, self._explain = classifier, top, explain
-        self.names = [*ADDED_COLUMNS, *["top"] * bool(top), *["explanation"] * explain]
+        details = {"slots": classifier.tagger, "top": top, "explanation": explain}
+        self.names = [*ADDED_COLUMNS, *filter(details.get, details)]
         self._quoted = {None: "null"} | {label: quoted(label) for label in classifier.labels}
         self._is_printable = "".join(classifier.labels).isprintable()
 
@@ -66,6 +67,9 @@ class View:
         for i in _abstaining(answers):
             reasons[i] = quoted(str(answers.reasons[i]))
             scores[i] = scores[i] if answers.confidences[i] else "{}"
+        for i, prediction in enumerate(answers if self._classifier.tagger else ()):
+            entities = json.dumps([entity._asdict() for entity in prediction.entities])
+            reasons[i] += f', "slots": {json.dumps(prediction.slots)}, "entities": {entities}'
         for i, prediction in enumerate(answers if self._explain else ()):
             effects = self._classifier.explain(texts[i], prediction)
             reasons[i] += f', "explanation": {json.dumps([e._asdict() for e in effects])}'
@@ -86,6 +90,9 @@ class View:
 
     def _details(self, texts: list[str], answers: Answers) -> list[list[str]]:
         details = []
+        if self._classifier.tagger:
+            found = (prediction.slots for prediction in answers)
+            details.append([json.dumps(x, ensure_ascii=False) if x else "" for x in found])
         if self._top:
             tops = (prediction.top(self._top) for prediction in answers)
             details.append([", ".join(f"{label} {p:.2f}" for label, p in top) for top in tops])

@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from ..graphs import Graph, Value
     from ..text.tokens import Tokens
 
+    Encoded = tuple[Tokens, Floats, Floats]
+
 TEXTS_AT_ONCE = 256
 CERTAIN = 10  # a logit
 
@@ -62,12 +64,19 @@ class Head(ABC):
         """What the model's own outputs add to the scores."""
         return np.zeros((len(outputs), 1), np.float32)
 
-    def run(self, batch: list[str]) -> tuple[NDArray[Any], ...]:
-        """Each text's counts of words, its logits, and whether it is like a taught text."""
+    def admitted(self, scores: Floats, outputs: Floats) -> Floats:
+        """The scores, less those of labels that do not take a text's form."""
+        return scores
+
+    def run(self, batch: list[str], encoded: Encoded | None = None) -> tuple[NDArray[Any], ...]:
+        """Each text's counts of words, its logits, and whether it is like a taught text.
+
+        `encoded` is what the encoder gives for the batch, if the caller has that.
+        """
         texts = self.featuriser.as_read([""] if len(batch[0]) > limits.TEXT_CHARACTERS else batch)
-        counts, outputs, points = self._embedded(texts)
+        counts, outputs, points = self._embedded(texts, encoded if texts == batch else None)
         scores, familiarity = self.scores(points, self.featuriser.terms(texts))
-        scores += self.base(outputs)
+        scores = self.admitted(scores + self.base(outputs), outputs)
         familiar = (familiarity >= self.config.familiar) & [bool(text.strip()) for text in texts]
         logits = self.logits(scores, outputs)
         for i, text in enumerate(batch if self.matches and texts != [""] else ()):
@@ -130,8 +139,8 @@ class Head(ABC):
         found |= {"fingerprints": np.array(keys, "<u4"), "matches": packing.packed(marks, 1)}
         return {f"taught.{name}": tensor for name, tensor in found.items()}
 
-    def _embedded(self, texts: list[str]) -> Embedded:
-        tokens, pooled, outputs = self.featuriser.encoder.run(texts)
+    def _embedded(self, texts: list[str], encoded: Encoded | None = None) -> Embedded:
+        tokens, pooled, outputs = encoded or self.featuriser.encoder.run(texts)
         embeddings = self.embeddings(tokens, pooled, outputs)
         points = self.featuriser.points(texts, tokens.counts, embeddings)
         return Embedded(tokens.counts, outputs, points)

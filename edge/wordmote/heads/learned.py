@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Floats
-from .graphs import apply
+from ..commands import forms
+from .graphs import apply, times
 from .kernel import Head
 
 if TYPE_CHECKING:
@@ -30,6 +31,11 @@ class LearnedHead(Head):
     def embeddings(self, tokens: Tokens, pooled: Floats, outputs: Floats) -> Floats:
         return outputs
 
+    def admitted(self, scores: Floats, outputs: Floats) -> Floats:
+        if not self._forms:
+            return scores
+        return scores * self._taken.take(outputs[:, self._forms].argmax(1), 0)
+
     def logits(self, scores: Floats, outputs: Floats) -> Floats:
         scores = scores + self._offsets
         scores = scores if self.multi_label else flattened(scores)
@@ -37,11 +43,28 @@ class LearnedHead(Head):
 
     def graph(self, graph: Graph, rows: Value) -> Value:
         outputs = self.featuriser.encoder.model.graph(graph, rows)[1]
-        scores = apply(graph, "add", self._scores_graph(graph, outputs), self._offsets)
+        scores = self._scores_graph(graph, outputs)
+        if self._forms:
+            size = self.anchors.shape[1]
+            cues = times(graph, outputs, np.eye(size, dtype=np.float32)[:, self._forms])
+            behind = graph.apply("sub", cues, graph.reduce("max", cues, 1, keep=True))
+            is_form = apply(
+                graph, "max", apply(graph, "add", apply(graph, "mul", behind, 1e9), 1.0), 0.0
+            )
+            scores = graph.apply("mul", scores, times(graph, is_form, self._taken))
+        scores = apply(graph, "add", scores, self._offsets)
         if not self.multi_label:
             raised = apply(graph, "max", apply(graph, "add", scores, KNEE), KNEE / 100)
             scores = graph.apply("log", raised)
         return apply(graph, "mul", scores, self.config.inverse_temperature)
+
+    @cached_property
+    def _forms(self) -> slice | None:
+        return forms.columns(self.featuriser.encoder) if any(self.config.refusals) else None
+
+    @cached_property
+    def _taken(self) -> Floats:
+        return forms.taken(list(self.config.refusals), self.weights.shape[1])
 
     @cached_property
     def _offsets(self) -> Floats:

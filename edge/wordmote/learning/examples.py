@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import limits
+from ..commands.markup import Entity, unmarked
 from ..errors import InputError
 from ..text.batches import is_missing
 
@@ -39,6 +40,7 @@ class Example(NamedTuple):
     labels: Sequence[str]
     place: Place
     scores: Scores | None = None
+    entities: list[Entity] | None = None  # None while they may still be marked in the text
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ class Examples:
     tags: list[list[str]] | None = None
     unlabelled: list[str] = field(default_factory=list)  # texts skipped for want of a label
     out_of_scope: str | None = None  # the label that a file gave to rows that no label fits
+    entities: list[list[Entity]] | None = None  # of each row, if any row has one
+    lists: dict[str, dict[str, Any]] = field(default_factory=dict)  # by slot, then by wording
 
     @property
     def multi_label(self) -> bool:
@@ -87,6 +91,17 @@ def are_names(labels: Collection[str]) -> bool:
     return 10 * others <= len(labels)
 
 
+def parsed(row: Example) -> Example:
+    """With its slots' marks taken out of its text."""
+    if row.entities is not None or "]" not in row.text:
+        return row
+    try:
+        text, entities = unmarked(row.text)
+    except InputError as error:
+        raise InputError(f"{row.place}: {error}") from None
+    return row._replace(text=text, entities=entities)
+
+
 def gather(
     rows: Sequence[Example], multi_label: bool, notes: Iterable[str] = (), *, names: bool = True
 ) -> Examples:
@@ -102,7 +117,7 @@ def gather(
         if not row.text.strip():
             no_text.append(row)
         else:
-            (kept if row.labels or multi_label else no_label).append(row)
+            (kept if row.labels or multi_label else no_label).append(parsed(row))
     if not kept:
         source = rows[0].place.file if rows else None
         raise InputError(f"{source or 'The list'} has no rows with both a text and a label.")
@@ -124,6 +139,7 @@ def gather(
         [row.place for row in kept],
         tags if multi_label else None,
         [row.text for row in no_label],
+        entities=[row.entities or [] for row in kept] if any(x.entities for x in kept) else None,
     )
 
 

@@ -18,10 +18,11 @@ from ..heads.features import Featuriser
 from ..heads.kernel import Head
 from ..heads.learned import NEVER, LearnedHead, flattened
 from ..text.masking import masked
-from . import calibration, rejection
+from . import actions, calibration, rejection
 from .anchors import CROWD, Anchors, centres, cluster, kinds_of, means, private_points
 from .examples import as_text
 from .regression import Regression
+from .slots import SlotRows
 from .training_set import TrainingSet
 from .validation import Validation, answers, folds
 
@@ -38,6 +39,7 @@ MOST_ANCHORS = 2000  # for the rows: the solve is cubic, so more rows are groupe
 # Rejection thresholds: for a label of one row and of many, and the bounds on a highest one.
 USUAL_THRESHOLDS, HIGHEST_THRESHOLDS = (0.03, 0.25), (0.2, 0.35)
 NEGATIVE_WEIGHT, UNLABELLED_WEIGHT = 0.25, 0.05  # of a text, beside a row's
+SWAPPED_WEIGHT = 0.7  # likewise, of a row with other values in its slots
 SELF_TRAINING_ROUNDS, GUESSED = 2, 0.3
 RARE = 0.15
 
@@ -50,10 +52,16 @@ class Fit(NamedTuple):
     copies: Indices  # for each text, a number that its near copies share
 
 
-def fit(encoder: Encoder, rows: TrainingSet, unlabelled: list[str], always_answer: bool) -> Fit:
+def fit(
+    encoder: Encoder,
+    rows: TrainingSet,
+    unlabelled: list[str],
+    always_answer: bool,
+    slots: SlotRows | None,
+) -> Fit:
     head = _blank(encoder, rows.targets.shape[1], rows.multi_label)
     texts, targets = _with_names(rows)
-    points, terms = head.embed(texts).points, head.featuriser.terms(texts)
+    (_, outputs, points), terms = head.embed(texts), head.featuriser.terms(texts)
     members = cluster(points, terms, kinds := kinds_of(targets), MOST_ANCHORS)
     sizes = np.bincount(members).astype(np.float32)
     anchors = Anchors(
@@ -63,13 +71,24 @@ def fit(encoder: Encoder, rows: TrainingSet, unlabelled: list[str], always_answe
         sizes,
     )
     own = np.arange(len(rows.texts), dtype=np.intp)  # the names are not validated
-    points, terms, members = points[own], terms.take(own), members[own]
+    outputs, points, terms, members = outputs[own], points[own], terms.take(own), members[own]
+    is_known = np.square(points).sum(1).mean() >= 0.8
+
+    swapped, sources = slots.swapped_texts() if slots else ([], [])
+    are_swapped = slice(len(sizes), len(sizes) + len(swapped))
+    if swapped:
+        made_up = _made_up(head, swapped, anchors.targets[members[sources]], SWAPPED_WEIGHT)
+        anchors = Anchors.joined([anchors, made_up])
 
     asked = not (always_answer or rows.multi_label)
     covers_all = asked and not rows.has_negatives
     covers_all = covers_all and rejection.cover_all_text(encoder, points, terms, rows.targets)
     if rejects := asked and not covers_all:
         anchors = Anchors.joined([anchors, _negatives(head, rows)])
+    refusals = actions.refusals(head, outputs, rows.targets) if rejects and is_known else []
+    if refusals and (misses := actions.near_misses(head, rows, points, refusals)):
+        nothing = np.zeros((len(misses), targets.shape[1]), np.float32)
+        anchors = Anchors.joined([anchors, _made_up(head, misses, nothing, 1.0)])
     if rejects and len(unlabelled) >= CROWD:
         regression = _self_trained(head, anchors, unlabelled)
     else:
@@ -78,20 +97,25 @@ def fit(encoder: Encoder, rows: TrainingSet, unlabelled: list[str], always_answe
 
     scores = head.scores(points, terms)[0]
     found = folds(regression, points, rows.targets, members)
+    found.of_anchors[are_swapped] = found.of_anchors[members[sources]]  # left out with their rows
     left_out = scores - regression.lost_without(found.of_anchors, points, terms, members)
     validated = left_out[found.has_peers], rows.targets[found.has_peers]
     config = _calibrated(head.config, *validated, rows)
+    action_share = sum(map(bool, refusals)) / len(rows.labels)
     if rejects:
         by_label = kinds_of(regression.targets)
         new_topics = scores - regression.lost_without(by_label, points, terms, members)
-        config = config._replace(rejection_threshold=_threshold(*validated, new_topics, rows))
-    if np.square(points).sum(1).mean() < 0.8:  # unknown words are then no reason to abstain
+        least = max(_threshold(*validated, new_topics, rows), actions.THRESHOLD * action_share)
+        config = config._replace(rejection_threshold=least, refusals=refusals)
+    if not is_known:  # unknown words are then no reason to abstain
         config = config._replace(familiar=-1.0)
     head = replace(head, config=config)
 
     as_probabilities = sigmoid if rows.multi_label else softmax
-    learned, unseen = (as_probabilities(head.logits(x, x)) for x in (scores, left_out))
-    threshold = 0.0
+    learned, unseen = (
+        as_probabilities(head.logits(head.admitted(x, outputs), x)) for x in (scores, left_out)
+    )
+    threshold = actions.LIKELY * (action_share > 0.5)
     if rows.multi_label:
         threshold = calibration.label_threshold(unseen[found.has_peers], validated[1])
     missed = (answers(learned, threshold, rows.multi_label) != (rows.targets > 0)).any(1)
@@ -125,6 +149,13 @@ def _boost(targets: Floats) -> Floats:
     sizes = (targets > 0).sum(0, np.float32)
     usual = sizes @ sizes / sizes.sum()  # the size of the usual row's label
     return ((usual / sizes.clip(1)) ** np.float32(RARE)).clip(1, 2)
+
+
+def _made_up(head: Head, texts: list[str], targets: Floats, weight: float) -> Anchors:
+    """Texts that hold the words of real rows, and so are kept as private."""
+    points = private_points(head, texts, head.embed(texts).points, [kinds_of(targets)])
+    sizes = np.full(len(texts), weight, np.float32)
+    return Anchors(points, head.featuriser.terms(texts).sums(HEAD.buckets), targets, sizes)
 
 
 def _negatives(head: Head, rows: TrainingSet) -> Anchors:

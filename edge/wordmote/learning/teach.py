@@ -1,6 +1,7 @@
 """`wordmote.learn`: from labelled texts, and perhaps a classifier, to a new bundle."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 from zlib import crc32
@@ -16,14 +17,17 @@ from ..classifier import Classifier, load
 from ..encoder import ENGLISH, Encoder
 from ..errors import InputError
 from ..heads.kernel import Head
+from ..heads.slots import Tagger
 from ..text import language, masking
 from ..text.batches import batches
 from ..text.terms import fingerprint
 from ..text.tokens import Tokeniser
+from .actions import with_forms_of
 from .corrections import correct
 from .examples import Examples, label_key, make_examples
 from .fit import fit
 from .report import Report, report
+from .slots import SlotRows, declared
 from .training_set import TrainingSet, prepare, relabelled
 
 MOST_UNLABELLED = 6000
@@ -44,14 +48,19 @@ def learn(
     always_answer: bool = False,
     *,
     unlabelled: Iterable[Any] | None = None,
+    lists: Mapping[str, Any] | None = None,
 ) -> Learned:
     """Teach a classifier from examples. A row's label may be a list of labels.
 
     With `start`, that classifier is corrected: it is left as it is, and a new one is returned.
     Rows with the label `out_of_scope` are examples of texts that should get no label.
     `unlabelled` texts show what else it will be given, so that it turns more of that away.
+    A text may mark its slots, as in "[kitchen](room) light on". `lists` has some slots' values:
+    for each, a list of them, or a dictionary from each value to its synonyms.
     """
     examples = make_examples(texts, labels)
+    if lists:
+        examples = replace(examples, lists=declared(lists, examples, start is not None))
     return learn_examples(examples, start, out_of_scope, always_answer, unlabelled)
 
 
@@ -79,11 +88,15 @@ def _new(
     rows = prepare(examples, out_of_scope, (), examples.multi_label)
     spoken = language.of_rows(rows.texts, [examples.labels[same[0]] for same in rows.rows])
     encoder.tokeniser = Tokeniser(encoder.tokeniser.vocabulary, spoken != "other")
-    head, validation, missed, covers_all, copies = fit(encoder, rows, inbox, always_answer)
+    slots = SlotRows.of(rows)
+    head, validation, missed, covers_all, copies = fit(encoder, rows, inbox, always_answer, slots)
+    tagger = slots.tagger(encoder) if slots else None
     learned = _written(
-        _matching(head, rows, missed), rows, threshold=validation.threshold, language=spoken
+        _matching(head, rows, missed), tagger, rows, threshold=validation.threshold, language=spoken
     )
     rejects, notes = not rows.multi_label and head.config.rejection_threshold > 0, []
+    if slots:
+        notes.append(slots.summary())
     if covers_all:
         notes.append("These labels seem to cover any text, so no text is turned away as off-topic.")
     if len(inbox) > len(examples.unlabelled) and not rejects:
@@ -114,10 +127,14 @@ def _corrected(
     if rows.multi_label and not start.multi_label:
         threshold = 0.45
     head = correct(Classifier(bundle, "numpy"), rows, always_answer)
+    head = with_forms_of(head, rows, always_answer)
+    slots = SlotRows.of(rows, start.tagger)
+    tagger = slots.tagger(head.featuriser.encoder) if slots else None
     head = _matching(head, rows, np.ones(len(rows.texts), np.bool_))
-    learned = _written(head, rows, start.min_confidence, threshold=threshold)
+    learned = _written(head, tagger, rows, start.min_confidence, threshold=threshold)
     turns_away = threshold > 0 or head.config.rejection_threshold > 0
-    learned.report = report(rows, None, turns_away or config.least_logit is not None, [])
+    notes = [slots.summary()] if slots else []
+    learned.report = report(rows, None, turns_away or config.least_logit is not None, notes)
     return learned
 
 
@@ -136,12 +153,14 @@ def _matching(head: Head, rows: TrainingSet, chosen: NDArray[np.bool_]) -> Head:
     return head.matching(matches)
 
 
-def _written(head: Head, rows: TrainingSet, min_confidence: float = 0, **changes: Any) -> Learned:
+def _written(
+    head: Head, tagger: Tagger | None, rows: TrainingSet, min_confidence: float = 0, **changes: Any
+) -> Learned:
     """The bundle that the head reads, with the head. `changes` are to its model's config."""
     parts = Parts.of(head.featuriser.encoder.bundle)
     config, provenance = parts.manifest.model, parts.manifest.provenance
     assert config
-    parts.tensors |= head.tensors()
+    parts.tensors |= head.tensors() | (tagger.tensors() if tagger else {})
     parts.tensors.pop("model.onnx", None)  # it would answer without the head
     provenance = provenance if isinstance(provenance, dict) else {}
     earlier = provenance.get("taught rows")
@@ -150,7 +169,8 @@ def _written(head: Head, rows: TrainingSet, min_confidence: float = 0, **changes
         labels=rows.labels,
         out_of_scope=rows.out_of_scope or config.out_of_scope,
         multi_label=rows.multi_label,
-        counts_none=not changes["threshold"],  # such a threshold is on the labels' shares alone
+        # A trained model's threshold, or one for several labels, is on the labels' shares alone.
+        counts_none=not changes["threshold"] or any(head.config.refusals),
         **changes,
     )
     parts.declare(model=config, taught=head.config, provenance=provenance | {"taught rows": count})

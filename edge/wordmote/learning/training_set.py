@@ -83,7 +83,7 @@ def relabelled(examples: Examples) -> Examples:
 
 
 def subset(examples: Examples, rows: Sequence[int]) -> Examples:
-    names = "texts", "labels", "scores", "places", "tags"
+    names = "texts", "labels", "scores", "places", "tags", "entities"
     columns = ((name, getattr(examples, name)) for name in names)
     taken: dict[str, Any] = {name: cells and [cells[i] for i in rows] for name, cells in columns}
     return replace(examples, **taken)

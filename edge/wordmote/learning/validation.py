@@ -34,7 +34,10 @@ def answers(probabilities: Floats, threshold: float, multi_label: bool) -> NDArr
     """Marks the columns that each text gets."""
     if multi_label:
         return probabilities >= threshold
-    return probabilities.argmax(1)[:, None] == np.arange(probabilities.shape[1], dtype=np.intp)
+    best = np.where(
+        probabilities.max(1) < threshold, probabilities.shape[1] - 1, probabilities.argmax(1)
+    )
+    return best[:, None] == np.arange(probabilities.shape[1], dtype=np.intp)
 
 
 def folds(regression: Regression, points: Floats, targets: Floats, members: Indices) -> Folds:

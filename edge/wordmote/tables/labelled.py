@@ -25,6 +25,7 @@ from ..learning.examples import (
 )
 from . import columns, open_table
 from .columns import label_column, text_column
+from .documents import Documents
 from .faults import Fault
 from .labels import LabelColumns, compound_names, listed, split_labels
 from .reading import Question, Reading
@@ -48,19 +49,24 @@ def read_examples(
     Rows have several labels with `multi_label`, or if one has them in several columns.
     """
     reading, notes, rows = reading or Reading(), list[str](), list[Example]()
+    documents = Documents(reading, notes)
     for path in [paths] if isinstance(paths, str | Path) else paths:
+        if (found := documents.read(path)) is not None:
+            rows += found
+            continue
         try:
             rows += _read(path, reading, multi_label, notes)
         except InputError:
             if not (bare := _label_list(path, reading)):
                 raise
             rows += bare
+    rows, lists = documents.finish(rows)
     if not multi_label and (several := next((row for row in rows if row.labels[1:]), None)):
         notes.append(f"{several.place} has several labels, so an answer can have several too.")
         multi_label = True
     examples = gather(rows, multi_label, notes, names=names)
     outside = (label for label in set(examples.labels) if label_key(label) == NONE_OF_THESE)
-    return replace(examples, out_of_scope=next(outside, None))
+    return replace(examples, out_of_scope=next(outside, None), lists=lists)
 
 
 def _label_list(path: str | Path, reading: Reading) -> list[Example]:

@@ -12,7 +12,7 @@ from wordmote.cli.flags import add_flags
 from wordmote.tables.reading import Reading
 
 if TYPE_CHECKING:
-    from wordmote_export.evaluation import Evaluation
+    from wordmote_export.evaluation import Evaluation, LabelFigures
 
 CONFUSIONS = 10
 EXAMPLE = """example:
@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> None:
     outside = args.out_of_scope
     if outside is None and examples.out_of_scope not in classifier.labels:
         outside = examples.out_of_scope
-    result = evaluate(classifier, examples.texts, examples.labels, outside)
+    result = evaluate(classifier, examples.texts, examples.labels, outside, examples.entities)
     if result.missing_labels:
         missing = f"the labels {_listed(list(result.missing_labels))}"
         lacks = f"{args.bundle} lacks {missing} (it has: {_listed(classifier.labels)})"
@@ -83,15 +83,21 @@ def _listed(labels: list[str]) -> str:
 def _show(result: "Evaluation") -> None:
     for name, figure in result.headline().items():
         print(f"{name:<21}{figure}")
-    names = {label: shell.printable(label) for label in result.per_label}
-    width = max(len(name) for name in ("label", *names.values()))
-    print(f"\n{'label':<{width}}  precision  recall      F1    rows")
-    for label, f in result.per_label.items():
-        print(
-            f"{names[label]:<{width}}{f.precision:>11.1%}{f.recall:>8.1%}{f.f1:>8.1%}{f.rows:>8,}"
-        )
+    _table("label", result.per_label)
+    if result.per_slot:
+        _table("slot", result.per_slot)
     if result.confusions:
         print("\ncommonest confusions (label -> answer)")
     for confusion in result.confusions[:CONFUSIONS]:
         answer = shell.printable(confusion.prediction or shell.ABSTAINS)
         print(f"{confusion.rows:>6,}  {shell.printable(confusion.label)} -> {answer}")
+
+
+def _table(heading: str, figures: dict[str, "LabelFigures"]) -> None:
+    names = {label: shell.printable(label) for label in figures}
+    width = max(len(name) for name in (heading, *names.values()))
+    print(f"\n{heading:<{width}}  precision  recall      F1    rows")
+    for label, f in figures.items():
+        print(
+            f"{names[label]:<{width}}{f.precision:>11.1%}{f.recall:>8.1%}{f.f1:>8.1%}{f.rows:>8,}"
+        )

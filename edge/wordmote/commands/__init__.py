@@ -1,0 +1,1 @@
+"""Spoken commands: their slots' values, their forms, templates, splitting, and the server."""

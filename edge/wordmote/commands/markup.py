@@ -1,0 +1,55 @@
+"""Slots in a row's text, marked as Rasa does: `turn on the [kitchen](room) light`."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from ..errors import InputError
+
+# A Markdown link's target has a scheme, a slash, a dot or a "#", and so is no slot's name.
+_MARK = re.compile(
+    r"""(?<![A-Za-z0-9_!])\[(?P<text>[^\[\]\n]+)\]
+    (?: \((?!(?:https?|ftp|file|mailto|tel|sms|cid|data):)
+          (?P<name>[^\W\d][\w-]*)(?::(?!/)(?P<value>[^()\n]+))?\)
+    | (?P<json>\{(?=[^}\n]{0,200}entity)[^{}\n]+\} | \[\{(?=[^}\n]{0,200}entity)[^\[\]\n]+\]) )""",
+    re.VERBOSE,
+)
+
+
+class Entity(NamedTuple):
+    """One slot's value, and where it was said. A value that no words gave has an empty `text`."""
+
+    name: str
+    value: Any
+    text: str
+    start: int
+    end: int
+
+
+def unmarked(marked: str) -> tuple[str, list[Entity]]:
+    """The plain text and its entities. A value is None unless the mark gives one."""
+    text, entities, at = "", [], 0
+    for mark in _MARK.finditer(marked) if "]" in marked else ():
+        if words := mark["text"].strip():
+            name, value = _described(mark["json"]) if mark["json"] else mark.group("name", "value")
+            text += marked[at : mark.start()]
+            start = len(text) + mark["text"].index(words)
+            entities.append(Entity(name, value, words, start, start + len(words)))
+            text, at = text + mark["text"], mark.end()
+    return text + marked[at:], entities
+
+
+def slot_name(entity: dict[str, Any]) -> str:
+    """An entity with a role is a slot of its own, such as `city.departure`."""
+    return ".".join(str(entity[key]) for key in ("entity", "role") if entity.get(key))
+
+
+def _described(written: str) -> tuple[str, Any]:
+    try:
+        found = json.loads(re.sub("[“”]", '"', written))
+        found = found[0] if isinstance(found, list) else found
+        if found["entity"]:
+            return slot_name(found), found.get("value")
+    except (ValueError, KeyError):
+        pass
+    raise InputError(f'{written:.60} is not like {{"entity": "room", "value": "lounge"}}.')

@@ -1,0 +1,146 @@
+"""What the slots' tagger reads of each token.
+
+A token's hashed features are of its own word alone, so the weights link no word to the next.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from ..arrays import Cache, Floats, Indices
+from ..commands import values
+from ..commands.slots import Slot, key
+from ..text.masking import masked
+
+if TYPE_CHECKING:
+    from ..encoder import Encoder, States
+
+BUCKETS = 4096
+TEXT_WORDS = 24  # the different words of a text that choose its fixed values
+LONGEST_LISTED = 8  # tokens
+
+
+class Features(NamedTuple):
+    dense: Floats  # [tokens, width]
+    hashed: Indices  # [tokens, features]: buckets
+
+
+class Sentence(NamedTuple):
+    """One text's part of `States`."""
+
+    text: str
+    spans: list[list[int]]
+    vectors: Floats
+    states: Floats
+
+    @classmethod
+    def at(cls, position: int, text: str, states: States) -> Sentence:
+        start = states.tokens.starts.item(position)
+        part = slice(start, start + states.tokens.lengths.item(position))
+        return cls(text, states.spans[part].tolist(), states.vectors[part], states.states[part])
+
+
+class Word(NamedTuple):
+    buckets: tuple[int, ...]
+    shape: str
+    part: str  # of a built-in value
+    key: str
+
+
+class Featuriser:
+    def __init__(self, slots: list[Slot]) -> None:
+        self._words = Cache(_word, 20_000)
+        self._contexts = Cache(_context, 20_000)
+        self._lists: dict[str, str] = {}  # for each listed phrase, the slots that list it
+        for slot in slots:
+            self._lists |= {
+                said: f"{self._lists.get(said, '')} {slot.name}" for said in slot.listed
+            }
+        self._firsts = {said.partition(" ")[0] for said in self._lists}
+
+    def words(self, sentence: Sentence) -> list[Word]:
+        return [self._words[sentence.text[start:end]] for start, end in sentence.spans]
+
+    def __call__(self, sentence: Sentence, words: list[Word], label: str) -> Features:
+        """A token's vector and state, its neighbours' vectors summed, and their nearer states."""
+        vectors, states = sentence.vectors, sentence.states
+        count, size, units = len(words), vectors.shape[1], states.shape[1] // 2
+        dense = np.zeros((count, 2 * size + 4 * units), np.float32)
+        dense[:, :size], dense[1:, size : 2 * size] = vectors, vectors[:-1]
+        dense[:-1, size : 2 * size] += vectors[1:]
+        dense[:, 2 * size : -2 * units] = states
+        dense[1:, -2 * units : -units] = states[:-1, :units]
+        dense[:-1, -units:] = states[1:, units:]
+        padded, intent = [_EDGE, *words, _EDGE], _bucket(f"label {label}")
+        listed, contexts = self._listed(sentence, words), self._contexts
+        hashed = [
+            (
+                *word.buckets,
+                *contexts[a.shape, word.shape, b.shape, a.part, word.part, b.part],
+                _POSITIONS[min(i, 4)],
+                _POSITIONS[-min(count - i, 4)],
+                intent,
+                *listed[i],
+            )
+            for i, (a, word, b) in enumerate(zip(padded, words, padded[2:], strict=False))
+        ]
+        return Features(dense, np.array(hashed, np.intp))
+
+    def of_text(self, tokens: Features) -> Features:
+        """A whole text as one token."""
+        buckets = list(dict.fromkeys(tokens.hashed[:, 0].tolist()))[:TEXT_WORDS]
+        lists = sorted(set(tokens.hashed[:, -1].tolist()))[:4]
+        buckets = (buckets + lists + [0] * (TEXT_WORDS + 4))[: TEXT_WORDS + 4]
+        return Features(tokens.dense.mean(0, keepdims=True), np.array([buckets], np.intp))
+
+    def _listed(self, sentence: Sentence, words: list[Word]) -> list[tuple[int, int]]:
+        """For each token, its place in the longest listed phrase that it is part of."""
+        found, at, spans = [_UNLISTED] * len(words), 0, sentence.spans
+        while self._lists and at < len(words):
+            is_first = words[at].key.partition(" ")[0] in self._firsts
+            ends = range(min(at + LONGEST_LISTED, len(words)), at, -1) if is_first else ()
+            for end in (end for end in ends if words[end - 1].shape[:1].isalnum()):
+                if slots := self._lists.get(key(sentence.text[spans[at][0] : spans[end - 1][1]])):
+                    first, rest = ((_bucket(x), _bucket(x + slots)) for x in ("first", "later"))
+                    found[at:end], at = [first] + [rest] * (end - at - 1), end - 1
+                    break
+            at += 1
+        return found
+
+
+def width(encoder: Encoder) -> int:
+    """Of a token's dense features, or 0 if the model has no states."""
+    lstm = encoder.model.encoder
+    return 2 * lstm.inputs + 4 * lstm.weights["hidden"].shape[2] if lstm.kind == "lstm" else 0
+
+
+def _word(typed: str) -> Word:
+    """Digits and addresses are masked, so that no code can be confirmed from the weights."""
+    word = re.sub(r"\d", "0", masked(typed).lower())
+    shape = "".join(
+        "X" if c.isupper() else "x" if c.isalpha() else "0" if c.isdigit() else c
+        for c in typed[:40]
+    )
+    shape, part = re.sub(r"(.)\1+", r"\1", shape)[:4], values.part(typed)
+    names = f"word {word}", f"prefix {word[:3]}", f"suffix {word[-3:]}", f"part {part}"
+    return Word(tuple(map(_bucket, names)), shape, part, key(typed))
+
+
+def _context(kinds: tuple[str, ...]) -> tuple[int, ...]:
+    """From the shapes of a token and its neighbours, and their parts in built-in values."""
+    before, shape, after, part_before, part, part_after = kinds
+    names = f"{shape} {bool(before)}", f"{before} <", f"> {after}", f"{before} {shape} {after}"
+    return tuple(map(_bucket, (*names, f"{part_before} < {part}", f"{part} > {part_after}")))
+
+
+def _bucket(feature: str) -> int:
+    return crc32(feature.encode("utf-8", "replace")) % BUCKETS
+
+
+_EDGE = Word((), "", "edge", "")
+_POSITIONS = [_bucket(f"position {i}") for i in range(9)]
+_UNLISTED = _bucket("unlisted"), _bucket("in no list")

@@ -1,0 +1,121 @@
+"""More rows from marked ones, with other values in their slots."""
+
+import random
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ..commands.markup import Entity
+from ..commands.slots import TEXT, Slot
+from ..encoder import english
+from ..text.masking import masked
+from ..text.vocabulary import Vocabulary
+
+# Ways to say a built-in value that a user's few rows may lack.
+SAMPLES = {
+    "number": "3|15|250|two|seven|twelve|forty|sixty five|twenty one|a hundred|a hundred and ten",
+    "duration": "5 minutes|90 seconds|two hours|a minute|forty five minutes|half an hour|three days"
+    "|an hour and a half|two and a half hours|one hour and ten minutes|a quarter of an hour",
+    "time": "7 am|6:30|10:15 pm|eight|nine thirty|six forty five pm|half past ten|quarter to nine"
+    "|ten past two|noon|midnight|five o'clock|seven in the evening",
+    "date": "today|tomorrow|monday|next friday|sunday|the day after tomorrow|march 3rd|12 june"
+    "|the first of may|october twenty first|the 14th",
+}
+JOINED = 0.12  # the share of values that are two, with "and" between
+
+
+class Row(NamedTuple):
+    text: str
+    label: str
+    entities: list[Entity]  # those that were said, in text order
+
+
+@cache
+def any_words() -> list[str]:
+    """Some of the encoder's words, common and rare."""
+    vocabulary = Vocabulary(english().bundle)
+    return [word for word in list(vocabulary)[::11] if word.isalpha() and len(word) > 2]
+
+
+class Swapper:
+    """A slot is open if it has no list, and most of its values occur once: then any words may come.
+
+    Made-up values have unknown names, and words of other labels' rows, which mislead the most.
+    """
+
+    def __init__(self, rows: Sequence[Row], slots: Iterable[Slot], is_english: bool) -> None:
+        self._chance, self._is_english = random.Random(0), is_english
+        self._slots = {slot.name: slot for slot in slots}
+        self._said = defaultdict[str, list[str]](list)
+        self._carriers: dict[str, list[str]] = {}  # the longer words outside values, by label
+        for row in rows:
+            for entity in row.entities:
+                self._said[entity.name].append(entity.text)
+            outside = replaced(row, lambda _: []).text.lower()
+            for word in re.findall(r"[^\W\d_]{4,}", masked(outside)):
+                self._carriers.setdefault(row.label, []).append(word)
+        self._listed = {name: list(slot.listed) for name, slot in self._slots.items()}
+        self.open = {name for name, said in self._said.items() if self._is_open(name, said)}
+
+    def swapped(self, row: Row, novelty: float) -> Row:
+        """`novelty` is the chance that an open slot's value is made up."""
+        chance = self._chance
+
+        def new(entity: Entity) -> list[str]:
+            slot, said = self._slots[entity.name], chance.choice(self._said[entity.name])
+            if slot.name in self.open and chance.random() < novelty:
+                return [self._made_up(said, row.label)]
+            if slot.kind != TEXT:
+                others = SAMPLES[slot.kind].split("|") * self._is_english
+                return [chance.choice(others) if others and chance.random() < 0.5 else said]
+            pool = self._listed[slot.name] or self._said[slot.name]
+            said = chance.choice([said, chance.choice(pool)])
+            is_joined = self._is_english and slot.repeats and slot.name not in self.open
+            more = chance.choice([1, 1, 2]) if is_joined and chance.random() < JOINED else 0
+            return [said, *chance.choices(pool, k=more)]
+
+        return replaced(row, new)
+
+    def misleading(self, row: Row) -> Row:
+        """Half the time, an open slot gets words from the rows of one other label."""
+        chance, others = self._chance, [label for label in self._carriers if label != row.label]
+        if not others or chance.random() < 0.5:
+            return self.swapped(row, 1.0)
+        words = chance.choices(self._carriers[chance.choice(others)], k=chance.choice([1, 2, 2]))
+        return replaced(row, lambda e: [" ".join(words) if e.name in self.open else e.text])
+
+    def _is_open(self, name: str, said: list[str]) -> bool:
+        slot, counts = self._slots[name], Counter(map(str.lower, said))
+        unlisted = sum(n == 1 and slot.value(text, None) is None for text, n in counts.items())
+        return slot.kind == TEXT and 2 * unlisted > len(said)
+
+    def _made_up(self, like: str, label: str) -> str:
+        """With the capitals and the little words of a real value."""
+        chance, words = self._chance, []
+        for model in like.split():
+            way, owner = chance.random(), chance.choice([*self._carriers, label])
+            if way < 0.15:
+                word = "".join(chance.choices("aeioubdgklmnrstvz", k=8))  # an unknown name
+            elif way < 0.55 or owner == label:
+                word = chance.choice(any_words())
+            else:
+                word = chance.choice(self._carriers[owner])
+            is_little = len(model) < 4 and " " in like and model.isalpha()
+            words.append(model if is_little else word.title() if model[0].isupper() else word)
+        if self._is_english and chance.random() < JOINED:  # as in "mac and cheese"
+            words += ["and", chance.choice(any_words())]
+        return " ".join(words)
+
+
+def replaced(row: Row, new: Callable[[Entity], list[str]]) -> Row:
+    """With the values that `new` gives for each entity."""
+    text, entities, at = "", [], 0
+    for entity in row.entities:
+        text, at = text + row.text[at : entity.start], entity.end
+        for i, said in enumerate(several := new(entity)):
+            text += "" if not i else ", " if several[i + 1 :] else " and "
+            entities.append(Entity(entity.name, None, said, len(text), len(text) + len(said)))
+            text += said
+    return Row(text + row.text[at:], row.label, entities)
