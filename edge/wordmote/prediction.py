@@ -171,10 +171,7 @@ class Prediction:
     @property
     def slots(self) -> dict[str, Any]:
         """Each slot's value, or a list of them if it was given several."""
-        found: dict[str, list[Any]] = {}
-        for entity in self.entities:
-            found.setdefault(entity.name, []).append(entity.value)
-        return {name: values if values[1:] else values[0] for name, values in found.items()}
+        return by_slot(self.entities)
 
     def top(self, k: int) -> list[tuple[str, float]]:
         """The k likeliest labels with their probabilities, likeliest first."""
@@ -206,3 +203,10 @@ class Prediction:
         why = f", reason={self.reason.value!r}" if self.reason else ""
         why += f", slots={self.slots!r}" if self.entities else ""
         return f"Prediction(label={self.label!r}, confidence={self.confidence:.2f}{why})"
+
+
+def by_slot(entities: Iterable[Entity]) -> dict[str, Any]:
+    found: dict[str, list[Any]] = {}
+    for entity in entities:
+        found.setdefault(entity.name, []).append(entity.value)
+    return {name: values if values[1:] else values[0] for name, values in found.items()}

@@ -5,7 +5,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from wordmote import InputError
-from wordmote.commands.markup import Entity, unmarked
+from wordmote.commands.markup import Entity, marked, unmarked
 from wordmote.commands.values import KINDS, kind_of, part, resolve
 
 NOW = datetime(2022, 3, 15, 9)  # a Tuesday
@@ -99,14 +99,21 @@ def test_any_words_give_a_value_or_none(text):
 
 
 def test_marks_are_read_as_rasa_writes_them():
-    marked = 'from [NYC]{"entity": "city", "role": "from", "value": "New York"} at [six](time)'
-    assert unmarked(marked) == (
+    row = 'from [NYC]{"entity": "city", "role": "from", "value": "New York"} at [six](time)'
+    assert unmarked(row) == (
         "from NYC at six",
         [Entity("city.from", "New York", "NYC", 5, 8), Entity("time", None, "six", 12, 15)],
     )
     assert unmarked("[den](room:study)")[1] == [Entity("room", "study", "den", 0, 3)]
     with pytest.raises(InputError, match="is not like"):
         unmarked('[den]{"entity": room}')
+
+
+def test_marks_are_written_as_they_are_read():
+    text, entities = unmarked('[NYC]{"entity": "city.from", "value": 5} at [six](time) [x]')
+    fixed = Entity("domain", "light", "", len(text), len(text))
+    assert unmarked(marked(text, [*entities, fixed])) == (text, entities)
+    assert marked("at six", [Entity("time", None, "six", 3, 6)]) == "at [six](time)"
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..errors import InputError
@@ -37,6 +38,18 @@ def unmarked(marked: str) -> tuple[str, list[Entity]]:
             entities.append(Entity(name, value, words, start, start + len(words)))
             text, at = text + mark["text"], mark.end()
     return text + marked[at:], entities
+
+
+def marked(text: str, entities: Iterable[Entity]) -> str:
+    """The inverse of `unmarked`. What no mark can hold, such as a fixed value, is left out."""
+    for name, value, said, start, end in sorted(entities, key=lambda entity: -entity.start):
+        described = {"entity": name} | ({} if value is None else {"value": value})
+        for mark in f"({name})", json.dumps(described, ensure_ascii=False):
+            written = text[:start][-1:] + f"[{said}]{mark}"
+            if [found[:3] for found in unmarked(written)[1]] == [(name, value, said)]:
+                text = f"{text[:start]}[{said}]{mark}{text[end:]}"
+                break
+    return text
 
 
 def slot_name(entity: dict[str, Any]) -> str:

@@ -23,10 +23,14 @@ def report(
     title: str = "",
     classifier: Classifier | None = None,
     *,
+    noun: str = "label",
     progress: Progress | None = None,
 ) -> str:
-    """The page. The texts are counted by `labels`, or the classifier's answers, or by topic."""
-    every, tell, noun = listed(texts), progress or (lambda _: None), "label"
+    """The page. The texts are counted by `labels`, or the classifier's answers, or by topic.
+
+    `noun` is what the page calls the `labels`: "label", or "topic".
+    """
+    every, tell = listed(texts), progress or (lambda _: None)
     if not every:
         raise InputError("There are no texts to report on.")
     if labels is None and classifier is not None:
