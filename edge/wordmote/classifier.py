@@ -16,6 +16,7 @@ from .encoder import Encoder
 from .errors import BundleError, InputError
 from .prediction import Answers, Prediction
 from .text.batches import batches
+from .text.messages import own_words
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -31,17 +32,29 @@ if TYPE_CHECKING:
 
 
 def load(
-    path: StrPath | None = None, backend: str = "auto", min_confidence: float = 0.0
+    path: StrPath | None = None,
+    backend: str = "auto",
+    min_confidence: float = 0.0,
+    whole_texts: bool = False,
 ) -> Classifier:
-    """Open a classifier: by default, the shipped one for sentiment."""
+    """Open a classifier: by default, the shipped one for sentiment.
+
+    It reads an email's own words, unless it is loaded or learned with `whole_texts`.
+    """
     bundle = Bundle(shipped("sentiment.mote") if path is None else path)
-    return Classifier(bundle, backend, min_confidence)
+    return Classifier(bundle, backend, min_confidence, whole_texts)
 
 
 class Classifier:
     """Safe to share between threads. It pickles as its bundle and options."""
 
-    def __init__(self, bundle: Bundle, backend: str = "auto", min_confidence: float = 0.0) -> None:
+    def __init__(
+        self,
+        bundle: Bundle,
+        backend: str = "auto",
+        min_confidence: float = 0.0,
+        whole_texts: bool = False,
+    ) -> None:
         if not 0 <= min_confidence <= 1:
             raise InputError(f"The minimum confidence must be from 0 to 1, not {min_confidence}.")
         if not (facts := bundle.manifest.model) or not facts.labels:
@@ -50,6 +63,7 @@ class Classifier:
             )
         self.bundle, self.min_confidence = bundle, min_confidence
         self.out_of_scope, self.multi_label = facts.out_of_scope, facts.multi_label
+        self.whole_texts = whole_texts or facts.whole_texts
         self.encoder = Encoder(bundle, backend)
         self.head: Head | None = None
         if bundle.manifest.taught:
@@ -80,13 +94,24 @@ class Classifier:
 
         return Vectors(self.bundle)
 
+    def as_read(self, texts: list[str]) -> list[str]:
+        """The texts, with spaces for what is not read: an email's quotes, signature, courtesies."""
+        own = texts if self.whole_texts else own_words(texts)
+        if own is texts or not (self.head and self.head.matches):
+            return own
+        from .text.terms import fingerprint
+
+        taught = self.head.matches  # a text that was taught whole keeps its answer
+        pairs = zip(texts, own, strict=True)
+        return [text if cut is text or fingerprint(text) in taught else cut for text, cut in pairs]
+
     def classify(
         self, text: str, labels: Iterable[str] | None = None, now: datetime | None = None
     ) -> Prediction:
         """With `labels`, it chooses among only those. Dates count from `now`."""
         if type(text) is not str or len(text) > limits.TEXT_CHARACTERS:
             _check_text(text)
-        answers = self._answers([text], labels, now)
+        answers = self._answers(self.as_read([text]), labels, now)
         return Prediction(answers.labels[0], answers.confidences[0], answers.reasons[0], answers, 0)
 
     def parse(
@@ -97,17 +122,17 @@ class Classifier:
 
         _check_text(text)
         among = None if labels is None else self._among(labels)
-        commands = split(text, lambda part: self.classify(part, among, now))
+        commands = split(self.as_read([text])[0], lambda part: self.classify(part, among, now))
         return [command.prediction.placed_at(command.start) for command in commands]
 
     def classify_many(self, texts: Iterable[Any], now: datetime | None = None) -> list[Prediction]:
         """One prediction for each text, in order. A missing value counts as an empty text."""
-        answers = (self._answers(batch, None, now) for batch in batches(texts))
+        answers = (self._answers(self.as_read(batch), None, now) for batch in batches(texts))
         return list(chain.from_iterable(answers))
 
     def answer(self, texts: Iterable[Any], now: datetime | None = None) -> Answers:
         """The same answers as `classify_many` gives, as columns."""
-        parts = list(batches(texts))
+        parts = list(map(self.as_read, batches(texts)))
         every = list(chain.from_iterable(parts))
         read = (self._read(part, None, now) for part in parts or [[""]])
         found, entities = zip(*read, strict=True)
@@ -132,7 +157,7 @@ class Classifier:
             others = np.delete(logits if self._counts_none else logits[:, : len(scores)], label, 1)
             return logits[:, label] - (0 if self.multi_label else np.logaddexp.reduce(others, 1))
 
-        return explain(text, self.encoder.tokeniser, log_odds)
+        return explain(self.as_read([text])[0], self.encoder.tokeniser, log_odds)
 
     def coverage(self, texts: Iterable[Any]) -> float:
         """The share of the texts' words that the bundle knows."""
@@ -146,7 +171,7 @@ class Classifier:
             file.write(self.bundle.verify())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Classifier, (self.bundle, self._backend_asked, self.min_confidence)
+        return Classifier, (self.bundle, self._backend_asked, self.min_confidence, self.whole_texts)
 
     def __repr__(self) -> str:
         return f"<Classifier {self.bundle.path}: {len(self.labels)} labels, {self.backend}>"

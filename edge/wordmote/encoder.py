@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from .backends import open_backend
 from .bundle.reader import Bundle, shipped
 from .models import read_model
 from .text.batches import batches
+from .text.messages import own_words
 from .text.tokens import EXCUSED, KNOWN, REPAIRED, UNKNOWN, Tokeniser, Tokens
 from .text.vocabulary import Vocabulary
 from .vectors.features import EachWord, MeanOfWords
@@ -87,8 +89,13 @@ def english() -> Encoder:
     return Encoder(Bundle(shipped(ENGLISH)))
 
 
-def encode(texts: Iterable[Any]) -> Floats:
-    """[texts, dimensions], each of length 1, or 0 if it is missing or mostly of unknown words."""
+def encode(texts: Iterable[Any], *, whole_texts: bool = False) -> Floats:
+    """[texts, dimensions], each of length 1, or 0 if it is missing or mostly of unknown words.
+
+    Of an email it reads the writer's own words, unless `whole_texts`.
+    """
+    if not whole_texts:
+        texts = chain.from_iterable(map(own_words, batches(texts)))
     return english().encode(texts)
 
 

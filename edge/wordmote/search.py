@@ -47,7 +47,7 @@ class Queries:
     def similarities(self, texts: list[str]) -> Floats:
         """The same, by meaning and spelling alone."""
         dot, own = products()[0], own_words(texts)
-        found = dot(encode(texts), self._meanings)
+        found = dot(english().encode(own), self._meanings)
         for at in range(0, len(texts), TEXTS_AT_ONCE):
             part = slice(at, at + TEXTS_AT_ONCE)
             found[part] += dot(ngrams.grams(own[part], BUCKETS), self._spellings)

@@ -37,6 +37,7 @@ class ModelConfig(NamedTuple):
     least_logit: float | None = None  # if no label reaches it, a text is off-topic
     counts_none: bool = False  # whether "none of these" takes its share of the probability
     cues: Sequence[str] = ()  # the names of a sentence encoder's last outputs
+    whole_texts: bool = False  # whether it also reads an email's quotes, signature and courtesies
 
 
 class HeadConfig(NamedTuple):
@@ -145,6 +146,7 @@ _CHECKS: dict[str, Callable[[Any], bool]] = {
     "kernel": _is_kernel,
     "counts_none": lambda value: type(value) is bool,
     "cues": _are_labels,
+    "whole_texts": lambda value: type(value) is bool,
     "bias": _between(0, 1),
     "term_scales": _list_of(2, _between(0, 16)),
     "steps": _list_of(3, _between(2**-20, 1)),

@@ -13,7 +13,7 @@ from ..classifier import Classifier, load
 from ..errors import InputError
 from ..tables.reading import Reading
 from . import shell
-from .flags import add_flags
+from .flags import add_flags, add_whole_texts
 from .view import View
 
 if TYPE_CHECKING:
@@ -50,6 +50,7 @@ def add_parser(subparsers: Any) -> None:
     add("--min-confidence", type=float, default=0.0, metavar="P", help="abstain below P (0 to 1)")
     add("--explain", action="store_true", help="show each word's effect on the label")
     add("--parse", action="store_true", help="answer each command of a text that has several")
+    add_whole_texts(parser)
     add_flags(parser)
     parser.set_defaults(run=run)
 
@@ -60,7 +61,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(
             "Give texts or a file, not both. --output and a table's flags are for a file."
         )
-    classifier = load(args.bundle, args.backend, args.min_confidence)
+    classifier = load(args.bundle, args.backend, args.min_confidence, args.whole_texts)
     view = View(classifier, args.top, args.explain)
     if not args.texts:
         _answer_file(classifier, view, reading, args)
@@ -72,7 +73,8 @@ def run(args: argparse.Namespace) -> None:
     if args.parse:
         from ..commands.splitting import split
 
-        texts = [command.text for text in texts for command in split(text, classifier.classify)]
+        read = classifier.as_read(texts)
+        texts = [command.text for text in read for command in split(text, classifier.classify)]
     lines = (view.records if args.json else view.lines)(texts, classifier.answer(texts))
     print(*lines, sep="\n")
 

@@ -27,6 +27,14 @@ def add_flags(
     add("--no-header", dest="header", action="store_const", const=0, help="every row is data")
 
 
+def add_whole_texts(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--whole-texts",
+        action="store_true",
+        help="also read an email's quoted replies, signature, disclaimer and courtesies",
+    )
+
+
 def _encoding(name: str) -> str:
     try:
         b"a".decode(name, "replace")

@@ -7,7 +7,7 @@ from typing import Any
 from ..bundle.reader import shipped
 from ..tables.reading import Reading
 from . import shell
-from .flags import add_flags
+from .flags import add_flags, add_whole_texts
 
 EXAMPLE = """example:
   wordmote learn tickets.csv -o tickets.mote
@@ -45,6 +45,7 @@ def add_parser(subparsers: Any) -> None:
         help="texts like those it will be given, most of which may fit no label",
     )
     add("--always-answer", action="store_true", help="do not turn away off-topic text")
+    add_whole_texts(parser)
     add_flags(parser, labels=True)
     parser.set_defaults(run=run)
 
@@ -72,7 +73,9 @@ def run(args: argparse.Namespace) -> None:
     multi_label = args.multi_label or bool(start and start.multi_label)
     examples = read_examples(args.data, Reading.from_args(args), multi_label=multi_label)
     inbox = args.unlabelled and read_texts(args.unlabelled, Reading.from_args(args))
-    learned = learn_examples(examples, start, args.out_of_scope, args.always_answer, inbox)
+    learned = learn_examples(
+        examples, start, args.out_of_scope, args.always_answer, inbox, args.whole_texts
+    )
     learned.save(args.output)
     for line in [
         *learned.report.lines(),

@@ -49,7 +49,7 @@ def by_command(classifier: Classifier, run: Run) -> Run:
 
     parts = [
         (i, command.text)
-        for i, text in enumerate(run.texts)
+        for i, text in enumerate(classifier.as_read(run.texts))
         for command in split(
             "" if isinstance(run.answers.reasons[i], Fault) else text, classifier.classify
         )

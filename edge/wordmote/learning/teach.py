@@ -20,6 +20,7 @@ from ..heads.kernel import Head
 from ..heads.slots import Tagger
 from ..text import language, masking
 from ..text.batches import batches
+from ..text.messages import own_words
 from ..text.terms import fingerprint
 from ..text.tokens import Tokeniser
 from .actions import with_forms_of
@@ -28,7 +29,7 @@ from .examples import Examples, label_key, make_examples
 from .fit import fit
 from .report import Report, report
 from .slots import SlotRows, declared
-from .training_set import TrainingSet, prepare, relabelled
+from .training_set import TrainingSet, prepare, relabelled, with_own_words
 
 MOST_UNLABELLED = 6000
 
@@ -49,6 +50,7 @@ def learn(
     *,
     unlabelled: Iterable[Any] | None = None,
     lists: Mapping[str, Any] | None = None,
+    whole_texts: bool = False,
 ) -> Learned:
     """Teach a classifier from examples. A row's label may be a list of labels.
 
@@ -57,11 +59,12 @@ def learn(
     `unlabelled` texts show what else it will be given, so that it turns more of that away.
     A text may mark its slots, as in "[kitchen](room) light on". `lists` has some slots' values:
     for each, a list of them, or a dictionary from each value to its synonyms.
+    Of an email, only the writer's own words are read, now and later, unless `whole_texts`.
     """
     examples = make_examples(texts, labels)
     if lists:
         examples = replace(examples, lists=declared(lists, examples, start is not None))
-    return learn_examples(examples, start, out_of_scope, always_answer, unlabelled)
+    return learn_examples(examples, start, out_of_scope, always_answer, unlabelled, whole_texts)
 
 
 def learn_examples(
@@ -70,18 +73,22 @@ def learn_examples(
     out_of_scope: object = None,
     always_answer: bool = False,
     unlabelled: Iterable[Any] | None = None,
+    whole_texts: bool = False,
 ) -> Learned:
+    if start is not None and not isinstance(start, Classifier):
+        start = load(start)
+    whole_texts = whole_texts or bool(start and start.whole_texts)
+    examples = relabelled(examples if whole_texts else with_own_words(examples))
     if start is None:
-        inbox = _sample(examples.unlabelled, () if unlabelled is None else unlabelled)
-        return _new(relabelled(examples), out_of_scope, always_answer, inbox)
+        inbox = _sample(whole_texts, examples.unlabelled, () if unlabelled is None else unlabelled)
+        return _new(examples, out_of_scope, always_answer, inbox, whole_texts)
     if unlabelled is not None:
         raise InputError("Corrections can't use unlabelled texts. Learn again from all the rows.")
-    start = start if isinstance(start, Classifier) else load(start)
-    return _corrected(start, relabelled(examples), out_of_scope, always_answer)
+    return _corrected(start, examples, out_of_scope, always_answer, whole_texts)
 
 
 def _new(
-    examples: Examples, out_of_scope: object, always_answer: bool, inbox: list[str]
+    examples: Examples, out_of_scope: object, always_answer: bool, inbox: list[str], whole: bool
 ) -> Learned:
     # On numpy, the same rows give the same bytes whatever else is installed.
     encoder = Encoder(Bundle(shipped(ENGLISH)), "numpy")
@@ -91,9 +98,8 @@ def _new(
     slots = SlotRows.of(rows)
     head, validation, missed, covers_all, copies = fit(encoder, rows, inbox, always_answer, slots)
     tagger = slots.tagger(encoder) if slots else None
-    learned = _written(
-        _matching(head, rows, missed), tagger, rows, threshold=validation.threshold, language=spoken
-    )
+    changes: Any = {"threshold": validation.threshold, "language": spoken, "whole_texts": whole}
+    learned = _written(_matching(head, rows, missed), tagger, rows, **changes)
     rejects, notes = not rows.multi_label and head.config.rejection_threshold > 0, []
     if slots:
         notes.append(slots.summary())
@@ -111,7 +117,7 @@ def _new(
 
 
 def _corrected(
-    start: Classifier, examples: Examples, out_of_scope: object, always_answer: bool
+    start: Classifier, examples: Examples, out_of_scope: object, always_answer: bool, whole: bool
 ) -> Learned:
     bundle, config = start.bundle, start.bundle.manifest.model
     assert config
@@ -131,7 +137,9 @@ def _corrected(
     slots = SlotRows.of(rows, start.tagger)
     tagger = slots.tagger(head.featuriser.encoder) if slots else None
     head = _matching(head, rows, np.ones(len(rows.texts), np.bool_))
-    learned = _written(head, tagger, rows, start.min_confidence, threshold=threshold)
+    learned = _written(
+        head, tagger, rows, start.min_confidence, threshold=threshold, whole_texts=whole
+    )
     turns_away = threshold > 0 or head.config.rejection_threshold > 0
     notes = [slots.summary()] if slots else []
     learned.report = report(rows, None, turns_away or config.least_logit is not None, notes)
@@ -177,11 +185,12 @@ def _written(
     return Learned(Bundle(serialise(parts)), min_confidence=min_confidence)
 
 
-def _sample(*sources: Iterable[Any]) -> list[str]:
+def _sample(whole: bool, *sources: Iterable[Any]) -> list[str]:
     """Distinct texts, masked. Their hashes choose them, so their order changes nothing."""
     kept: list[str] = []
     for batch in chain.from_iterable(map(batches, sources)):
-        usable = (text for text in batch if 0 < len(text.strip()) <= limits.TEXT_CHARACTERS)
+        read = batch if whole else own_words(batch)
+        usable = (text for text in read if 0 < len(text.strip()) <= limits.TEXT_CHARACTERS)
         new = {masking.without_codes(masking.masked(text)) for text in usable}
         kept = sorted(new.union(kept), key=lambda x: (crc32(x.encode(errors="replace")), x))
         del kept[MOST_UNLABELLED:]

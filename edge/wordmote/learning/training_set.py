@@ -10,6 +10,7 @@ import numpy as np
 from .. import limits
 from ..arrays import Floats
 from ..text import masking
+from ..text.messages import own_words
 from ..text.terms import words
 from .examples import Examples, label_key, label_set
 
@@ -59,6 +60,24 @@ def prepare(
             target[columns[label]] += 1 / len(group)
     firsts = [texts[group[0]] for group in groups]
     return TrainingSet(examples, labels, outside, multi_label, firsts, groups, targets)
+
+
+def with_own_words(examples: Examples) -> Examples:
+    """Each email as a classifier will read it. A value that is marked elsewhere in it is lost."""
+    texts = own_words(examples.texts)
+    if texts is examples.texts or examples.entities is None:
+        return replace(examples, texts=texts)
+    entities = [
+        [entity for entity in row if text[entity.start : entity.end] == entity.text]
+        for text, row in zip(texts, examples.entities, strict=True)
+    ]
+    notes = list(examples.notes)
+    if lost := [i for i, row in enumerate(entities) if row != examples.entities[i]]:
+        notes.append(
+            f"{len(lost):,} of the rows mark a value in a quote, signature or greeting, which is "
+            f"read only with --whole-texts: the first is {examples.places[lost[0]]}."
+        )
+    return replace(examples, texts=texts, entities=entities, notes=notes)
 
 
 def relabelled(examples: Examples) -> Examples:

@@ -10,13 +10,13 @@ GREETINGS = (*_GREETINGS, *map(str.lower, _GREETINGS))
 
 
 def own_words(texts: list[str]) -> list[str]:
-    """Each text, or the part of it that its writer wrote and means. Most texts are not emails."""
-    return [
-        _read(text)
-        if "\n" in text or (len(text) > SHORTEST_LETTER and text.startswith(GREETINGS))
-        else text
-        for text in texts
-    ]
+    """The part of each text that its writer wrote and means: the same list, if none is an email."""
+    own = texts
+    for at, text in enumerate(texts):
+        if "\n" in text or (len(text) > SHORTEST_LETTER and text.startswith(GREETINGS)):
+            own = texts.copy() if own is texts else own
+            own[at] = _read(text)
+    return own
 
 
 def excerpt(text: str, length: int) -> str:

@@ -8,7 +8,7 @@ import wordmote
 from wordmote import limits, output
 from wordmote.bundle.reader import shipped
 from wordmote.cli import shell
-from wordmote.cli.flags import add_flags
+from wordmote.cli.flags import add_flags, add_whole_texts
 from wordmote.tables import open_table, text_column
 from wordmote.tables.reading import Reading
 from wordmote_export.cli.arguments import code_shape, seed
@@ -50,6 +50,7 @@ def add_parser(subparsers: Any) -> None:
     add("--width", type=shell.positive, metavar="N", help="of the model (default: to fit the size)")
     add("--epochs", type=shell.positive, metavar="N", help="default: chosen by the amount of data")
     add("--same-words", metavar="F", help="a file whose lines each list words to treat as one")
+    add_whole_texts(parser)
     add_flags(parser, labels=True)
     parser.set_defaults(run=run)
 

@@ -17,6 +17,7 @@ class Options:
     precision: int = 2
     out_of_scope: str | None = None
     always_answer: bool = False
+    whole_texts: bool = False
     seed: int = 0
     width: int | None = None
     epochs: float | None = None

@@ -31,6 +31,7 @@ class Declaration:
     threshold: float = 0.0
     language: str | None = None
     least_logit: float | None = None
+    whole_texts: bool = False
 
 
 def classifier_parts(
@@ -48,7 +49,7 @@ def classifier_parts(
     config = ModelConfig(
         model.kind, layers, *answers, declared.language, declared.least_logit, True
     )
-    store_model(parts, config, weights)
+    store_model(parts, config._replace(whole_texts=declared.whole_texts), weights)
     parts.declare(provenance=declared.provenance)
     return parts
 

@@ -15,7 +15,7 @@ from wordmote.learning.examples import Examples, label_set
 from wordmote.learning.fit import MOST_ANCHORS
 from wordmote.learning.report import Report
 from wordmote.learning.teach import Learned, learn_examples
-from wordmote.learning.training_set import relabelled, subset
+from wordmote.learning.training_set import relabelled, subset, with_own_words
 from wordmote.output import replacing
 from wordmote.text import language
 from wordmote_export.codes import learn_codes
@@ -49,6 +49,8 @@ def train(
 ) -> Report:
     """Write a classifier to `output`, which is untouched until the whole run has succeeded."""
     notes = len(examples.notes)
+    if not options.whole_texts:
+        examples, dev = with_own_words(examples), dev and with_own_words(dev)
     examples = relabelled(examples)
     for note in examples.notes[notes:]:
         tell(note)
@@ -75,7 +77,8 @@ def _learned(examples: Examples, options: Options) -> Learned:
     step = -(-len(examples.texts) // LEARN_ROWS)
     sample = subset(examples, range(0, len(examples.texts), step))
     outside = options.out_of_scope if step == 1 else None  # a sample may have no such row
-    return learn_examples(replace(sample, unlabelled=[]), None, outside, options.always_answer)
+    sample = replace(sample, unlabelled=[])  # its emails are cut already, if they are to be
+    return learn_examples(sample, None, outside, options.always_answer, whole_texts=True)
 
 
 class Candidate(NamedTuple):
@@ -110,9 +113,8 @@ class Run:
         listed = listed_words(
             self.plans, self.declared, options.max_size, words.listable(source_words)
         )
-        self.declared = replace(
-            self.declared, language=language.of_rows(examples.texts, examples.labels)
-        )
+        spoken = language.of_rows(examples.texts, examples.labels)
+        self.declared = replace(self.declared, language=spoken, whole_texts=options.whole_texts)
         hashed = min(plan.hashed for plan in self.plans.values())
         hashed = hashed if options.most_hashed is None else min(hashed, options.most_hashed)
         self.words = words.choose(
