@@ -1,15 +1,16 @@
-"""`wordmote learn` and `search` beside their peers, on the public sets' test splits.
+"""`wordmote learn` and `search` beside their peers.
 
-    python -m benchmarks.learning --data FOLDER [--peers NAME ...] [PART ...]
+    python -m benchmarks.learning --data FOLDER [--dev] [--peers NAME ...] [PART ...]
 
-A peer's settings are chosen by cross-validation on the training rows, as a user could do.
+With --dev it scores dev rows and reads no test split: choose settings with that. A peer's settings
+are chosen by cross-validation on the training rows, as a user could do.
 """
 
 import argparse
 import random
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from pathlib import Path
 from statistics import fmean
@@ -18,22 +19,18 @@ from typing import Any
 import numpy as np
 
 import wordmote
-from benchmarks.datasets import labelled, split_path
+from benchmarks.datasets import split_path
 from benchmarks.interfaces import measure
+from benchmarks.tasks import Rows, Tasks, Trial
+from wordmote.learning.examples import as_text
 from wordmote.search import Queries
 from wordmote.tables.labelled import read_examples
 
-INTENTS = [
-    "clinc150/train-10",
-    "banking77/train-10",
-    "hint3-sofmattress/train",
-    "hint3-powerplay11/train",
-]
-LANGUAGES = ["xsid-de/train", "xsid-tr/train", "xsid-zh/train"]
+CLINC, BANKING = "clinc150/train-10", "banking77/train-10"
+HINT3 = ["hint3-sofmattress", "hint3-powerplay11"]
+XSID = ["xsid-de", "xsid-tr", "xsid-zh"]
 OPINIONS = ["sst2/train", "tweeteval/train", "cebab/train"]
-DOMAINS = ["semeval14-restaurants/train", "tweeteval/train", "cebab/train"]
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-Rows = tuple[list[str], list[str]]
 Encode = Callable[[Sequence[str]], Any]
 
 
@@ -122,99 +119,122 @@ ENCODERS = {"minilm": minilm, "wordllama": wordllama}
 LEARNERS = {"fasttext": fasttext_answers, "svm": svm_answers}
 
 
-def accuracy(data: Path, peers: list[str]) -> None:
+def accuracy(tasks: Tasks, peers: list[str]) -> None:
+    """Everything always answers here, so nothing is lost to turning text away."""
+    encoders = {peer: load() for peer, load in ENCODERS.items() if peer in peers}
+
+    def figures(trial: Trial) -> dict[str, float]:
+        train, (texts, truth) = trial.train, trial.test
+        found = {"learn": wordmote.learn(*train, always_answer=True).answer(texts).labels}
+        found |= {peer: encoder_answers(e, train, texts) for peer, e in encoders.items()}
+        found |= {peer: f(train, texts) for peer, f in LEARNERS.items() if peer in peers}
+        return {who: _share(answers, truth) for who, answers in found.items()}
+
+    for name in CLINC, BANKING:
+        _show(name, map(figures, tasks.whole(name)))
+    for folder in HINT3 + XSID:
+        _show(folder, map(figures, tasks.folds_or_test(f"{folder}/train")))
+    for folder in XSID:
+        _show(f"{folder}, 5 rows a label", map(figures, tasks.five_a_label(folder)))
+
+
+def off_topic(tasks: Tasks, _: list[str]) -> None:
+    """On default settings. The calibration error is of the rows in scope."""
     from wordmote_export.evaluation import evaluate
 
-    encoders = {peer: load() for peer, load in ENCODERS.items() if peer in peers}
-    for name in INTENTS + LANGUAGES:
-        train, test = labelled(data, name), _test(data, name)
-        learned, always = wordmote.learn(*train), wordmote.learn(*train, always_answer=True)
-        found = {"learn": learned.answer(test[0]).labels, "always": always.answer(test[0]).labels}
-        found |= {peer: encoder_answers(e, train, test[0]) for peer, e in encoders.items()}
-        found |= {peer: f(train, test[0]) for peer, f in LEARNERS.items() if peer in peers}
-        shares = (f"{who} {_share(answers, test[1]):.1f}" for who, answers in found.items())
-        error = evaluate(always, *test).calibration_error
-        print(
-            name,
-            *shares,
-            f"calibration error {error:.3f}",
-            f"{learned.bundle.size:,} bytes",
-            sep=", ",
-            flush=True,
-        )
+    def figures(trial: Trial) -> dict[str, float]:
+        train, (texts, truth), others, unlabelled = trial
+        learned = wordmote.learn(*train, unlabelled=unlabelled)
+        right = _share(learned.answer(texts).labels, truth)
+        recall = _share(learned.answer(others).labels, [None] * len(others))
+        always = _share(wordmote.learn(*train, always_answer=True).answer(texts).labels, truth)
+        return {
+            "in scope": right,
+            "off-topic recall": recall,
+            "mean": (right + recall) / 2,
+            "cost": always - right,
+            "estimate": 100 * (learned.report.accuracy or np.nan),
+            "calibration error": 100 * evaluate(learned, texts, truth).calibration_error,
+            "kB": learned.bundle.size / 1000,
+        }
+
+    trials = {name: tasks.whole(name) for name in (CLINC, BANKING)}
+    trials |= {folder: tasks.hint3(folder) for folder in HINT3}
+    trials["the sample"] = tasks.sample()
+    trials |= {f"{count} of CLINC150": tasks.some_labels(CLINC, count) for count in (10, 3)}
+    trials["19 of Banking77"] = tasks.against_the_rest(BANKING, 19)
+    trials["19 of Banking77, with unlabelled"] = tasks.against_the_rest(BANKING, 19, 3000)
+    for name in OPINIONS:
+        some = (x._replace(train=x.train.sample(100)) for x in tasks.whole(name))
+        trials[f"100 rows of {name}"] = some
+    for name, some_trials in trials.items():
+        _show(name, map(figures, some_trials))
 
 
-def off_topic(data: Path, _: list[str]) -> None:
-    train, test = labelled(data, INTENTS[0]), labelled(data, "clinc150/test")
-    names, others = sorted(set(train[1])), _only(test, ["oos"])[0]
-    for count, tries in (150, 1), (10, 10), (3, 10):
-        draws = (random.Random(seed).sample(names, count) for seed in range(tries))
-        found = [_turning_away(_only(train, some), _only(test, some), others) for some in draws]
-        print(
-            f"{count} intents: turns away {{:.1f}}% for {{:.1f}} points".format(*np.mean(found, 0))
-        )
-    for name in INTENTS[1:] + OPINIONS:
-        rows = _sample(labelled(data, name), 100) if name in OPINIONS else labelled(data, name)
-        own = _only(labelled(data, f"{name.partition('/')[0]}/test"), ["oos"])[0]
-        away, cost = _turning_away(rows, _test(data, name), own or others)
-        print(f"{name}: turns away {away:.1f}% for {cost:.1f} points", flush=True)
+def names(tasks: Tasks, _: list[str]) -> None:
+    for name in CLINC, BANKING:
+        labels, (texts, truth) = sorted(set(tasks.rows(name).labels)), tasks.held_out(name)
+        learned = wordmote.learn(list(map(as_text, labels)), labels)
+        _show(f"{name}, names only", [{"learn": _share(learned.answer(texts).labels, truth)}])
 
 
-def _turning_away(train: Rows, test: Rows, others: list[str]) -> tuple[float, float]:
-    learned, always = wordmote.learn(*train), wordmote.learn(*train, always_answer=True)
-    cost = _share(always.answer(test[0]).labels, test[1]) - _share(
-        learned.answer(test[0]).labels, test[1]
-    )
-    return _share(learned.answer(others).labels, [None] * len(others)), cost
+def corrections(tasks: Tasks, _: list[str]) -> None:
+    def right(classifier: wordmote.Classifier, rows: Rows) -> float:
+        return _share(classifier.answer(rows.texts).labels, rows.labels)
+
+    rows, test = tasks.rows(BANKING), tasks.held_out(BANKING)
+    lessons = tasks.rows("banking77/train").without(rows).without(test).sample(200)
+    first = last = wordmote.learn(*rows, always_answer=True)
+    for text, label in zip(*lessons, strict=True):
+        last = wordmote.learn([text], [label], start=last)
+    every = rows.texts + lessons.texts, rows.labels + lessons.labels
+    ways = {
+        "before": first,
+        "one at a time": last,
+        "at once": wordmote.learn(*lessons, start=first),
+        "learned again": wordmote.learn(*every, always_answer=True),
+    }
+    _show("Banking77, 200 corrections", [{way: right(c, test) for way, c in ways.items()}])
+
+    start, films = wordmote.load(), tasks.held_out(OPINIONS[0])
+    for name in OPINIONS[1:]:
+        taught = wordmote.learn(*tasks.rows(name).only(start.labels).sample(50), start=start)
+        own = tasks.held_out(name).only(start.labels).sample(2000)
+        for what, test in ("its own", own), ("SST-2", films):
+            found = {"before": right(start, test), "after": right(taught, test)}
+            _show(f"Sentiment with 50 rows of {name}, on {what}", [found])
 
 
-def corrections(data: Path, _: list[str]) -> None:
-    start, films = wordmote.load(), labelled(data, "sst2/test")
-    for name in DOMAINS:
-        rows, test = (_only(r, start.labels) for r in (labelled(data, name), _test(data, name)))
-        taught = wordmote.learn(*(rows := _sample(rows, 50)), start=start)
-        for what, (texts, labels) in (
-            ("taught", rows),
-            ("its test", _sample(test, 2000)),
-            ("SST-2", films),
-        ):
-            before, after = (_share(c.answer(texts).labels, labels) for c in (start, taught))
-            print(f"{name}, {what}: {before:.1f} to {after:.1f}", flush=True)
+def several_labels(tasks: Tasks, _: list[str]) -> None:
+    def read(split: str) -> list[tuple[str, list[str]]]:
+        rows = read_examples(split_path(tasks.data, f"nlupp-banking/{split}"), multi_label=True)
+        return list(zip(rows.texts, rows.label_lists, strict=True))
+
+    train = read("train")
+    train, test = (train[300:], train[:300]) if tasks.dev else (train, read("test"))
+    texts, truth = zip(*test, strict=True)
+    learned = wordmote.learn([text for text, _ in train], [labels for _, labels in train])
+    found = [set(p.labels) for p in learned.classify_many(texts)]
+    hits = sum(len(labels.intersection(true)) for labels, true in zip(found, truth, strict=True))
+    _show("nlupp-banking", [{"micro F1": 200 * hits / sum(map(len, [*found, *truth]))}])
 
 
-def several_labels(data: Path, _: list[str]) -> None:
-    train, test = (
-        read_examples(split_path(data, f"nlupp-banking/{s}"), multi_label=True)
-        for s in ("train", "test")
-    )
-    found = [
-        set(p.labels)
-        for p in wordmote.learn(train.texts, train.label_lists).classify_many(test.texts)
-    ]
-    hits = sum(
-        len(labels.intersection(true)) for labels, true in zip(found, test.label_lists, strict=True)
-    )
-    print(f"nlupp-banking: micro F1 {200 * hits / sum(map(len, [*found, *test.label_lists])):.1f}")
-
-
-def search(data: Path, peers: list[str]) -> None:
+def search(tasks: Tasks, peers: list[str]) -> None:
     encoders = {peer: load() for peer, load in ENCODERS.items() if peer in peers}
     encoders["encode"] = wordmote.encode
-    for name in INTENTS[:2]:
-        (rows, labels), (queries, truth) = labelled(data, name), _test(data, name)
+    for name in CLINC, BANKING:
+        (rows, labels), (queries, truth) = tasks.rows(name), tasks.held_out(name)
         scores = {"search": Queries(queries).scores(rows)}
         scores |= {who: encode(rows) @ encode(queries).T for who, encode in encoders.items()}
-        shares = (
-            f"{who} {_share(np.take(labels, s.argmax(0)), truth):.1f}" for who, s in scores.items()
-        )
-        print(name, *shares, sep=", ", flush=True)
+        best = {who: np.take(labels, found.argmax(0)) for who, found in scores.items()}
+        _show(name, [{who: _share(answers, truth) for who, answers in best.items()}])
 
 
-def speed(data: Path, peers: list[str]) -> None:
+def speed(tasks: Tasks, peers: list[str]) -> None:
     """Whole processes, from start to a fitted model."""
-    path = split_path(data, INTENTS[0])
+    path = split_path(data := tasks.data, CLINC)
     with tempfile.TemporaryDirectory() as folder:
-        for name in "hint3-sofmattress/train", INTENTS[0], "banking77/train", "clinc150/train":
+        for name in "hint3-sofmattress/train", CLINC, "banking77/train", "clinc150/train":
             _time(name, ["wordmote", "learn", split_path(data, name), "-o", Path(folder, "a.mote")])
     if "minilm" in peers:
         program = (
@@ -223,7 +243,7 @@ def speed(data: Path, peers: list[str]) -> None:
             f"rows = read_examples({str(path)!r});"
             "LogisticRegression(C=100, max_iter=300).fit(minilm()(rows.texts), rows.labels)"
         )
-        _time(f"{INTENTS[0]}, MiniLM", [sys.executable, "-c", program])
+        _time(f"{CLINC}, MiniLM", [sys.executable, "-c", program])
 
 
 def _time(name: str, command: list[Any]) -> None:
@@ -231,20 +251,10 @@ def _time(name: str, command: list[Any]) -> None:
     print(f"{name}: {seconds:.2f} s, {megabytes:.0f} MB", flush=True)
 
 
-def _test(data: Path, name: str) -> Rows:
-    return labelled(data, f"{name.partition('/')[0]}/test", without="oos")
-
-
-def _only(rows: Rows, labels: list[str]) -> Rows:
-    return _taken(rows, [i for i, label in enumerate(rows[1]) if label in labels])
-
-
-def _sample(rows: Rows, count: int) -> Rows:
-    return _taken(rows, random.Random(0).sample(range(len(rows[0])), min(count, len(rows[0]))))
-
-
-def _taken(rows: Rows, places: list[int]) -> Rows:
-    return [rows[0][i] for i in places], [rows[1][i] for i in places]
+def _show(name: str, trials: Iterable[dict[str, float]]) -> None:
+    found = list(trials)
+    means = (f"{key} {fmean(trial[key] for trial in found):.1f}" for key in found[0])
+    print(name, *means, sep=", ", flush=True)
 
 
 def _share(answers: Any, truth: Sequence[str | None]) -> float:
@@ -252,16 +262,16 @@ def _share(answers: Any, truth: Sequence[str | None]) -> float:
 
 
 def main() -> None:
-    parts = {
-        f.__name__: f for f in (speed, accuracy, off_topic, corrections, several_labels, search)
-    }
+    every = speed, accuracy, off_topic, names, corrections, several_labels, search
+    parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(parts)}")
     parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--dev", action="store_true", help="score dev rows, and no test split")
     parser.add_argument("--peers", nargs="*", default=[*ENCODERS, *LEARNERS])
     args = parser.parse_args()
     for name in args.parts or parts:
-        parts[name](args.data, args.peers)
+        parts[name](Tasks(args.data, args.dev), args.peers)
 
 
 if __name__ == "__main__":

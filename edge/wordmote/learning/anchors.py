@@ -1,7 +1,7 @@
 """The points that a head stores, made so that no text can be read back from them.
 
 A search can turn an embedding back into its sentence. So an anchor comes from a text with its
-words shuffled. What word order adds is kept only as a mean over many rows that quote nothing.
+words shuffled. What word order adds is kept only as a few numbers for many rows together.
 """
 
 import re
@@ -18,10 +18,12 @@ from ..encoder import unit
 from ..heads.kernel import Head
 from ..text.masking import STAND_INS
 from ..text.terms import Terms, words
+from .rejection import everyday, requests
 from .ridge import ROWS_AT_ONCE, times_transposed
 
 MOST_SHUFFLES = 4  # of each text; a large set gets one
 CROWD = 5  # rows: no mean is taken over fewer
+NUMBERS_A_ROW = 4  # of what order adds to a crowd: far too few to find its rows' orders by
 QUOTE = 6  # words in a run that two rows share
 
 _WORD = re.compile(rf"({'|'.join(map(re.escape, STAND_INS.values()))}|\w[\w']*)")
@@ -55,7 +57,7 @@ def shuffled(text: str, turn: int) -> str:
 
 def orderless(head: Head, texts: list[str]) -> Floats:
     """Each text's point, whatever the order of its words."""
-    turns = min(ROWS_AT_ONCE // len(texts) + 1, MOST_SHUFFLES)
+    turns = min(2 * ROWS_AT_ONCE // len(texts) + 1, MOST_SHUFFLES)
     found = head.embed([shuffled(text, turn) for turn in range(turns) for text in texts]).points
     return _as_long_as(found.reshape(turns, len(texts), -1).sum(0), found[: len(texts)])
 
@@ -68,14 +70,18 @@ def private_points(
     `pools` are groupings of the texts. A text takes the first in which its group is a crowd.
     """
     found, original = orderless(head, texts), _quote_nothing(texts)
-    gains, shifts = (points - found) * original[:, None], np.zeros_like(found)
+    if original.sum() < CROWD:
+        return found
+    axes, shifts = _axes_of_order(head), np.zeros_like(found)
+    gains = times_transposed(points - found, axes) * original[:, None]
     waiting = np.ones(len(texts), np.bool_)
     for pool in pools:
         sizes = np.bincount(pool, original)
         ready = waiting & (sizes >= CROWD)[pool]
-        shifts[ready] = (sums(gains, pool) / (sizes[:, None] + 1))[pool[ready]]
+        kept = np.arange(len(axes), dtype=np.intp) < NUMBERS_A_ROW * sizes[:, None]
+        shifts[ready] = (sums(gains, pool) * kept / (sizes[:, None] + 1))[pool[ready]]
         waiting &= ~ready
-    return _as_long_as(found + shifts, found)
+    return _as_long_as(found + times_transposed(shifts, axes.T), found)
 
 
 def cluster(points: Floats, terms: Terms, kinds: Indices, count: int) -> Indices:
@@ -117,6 +123,13 @@ def kinds_of(targets: Floats) -> Indices:
     numbers: dict[bytes, int] = {}
     marks = map(bytes, np.packbits(targets > 0, axis=1))
     return np.array([numbers.setdefault(mark, len(numbers)) for mark in marks], np.intp)
+
+
+def _axes_of_order(head: Head) -> Floats:
+    """The principal axes of what order adds to a text that is no user's, the longest first."""
+    texts = requests()[::6] + everyday()[::3]
+    gains = head.embed(texts).points - head.embed([shuffled(text, 0) for text in texts]).points
+    return np.linalg.eigh(times_transposed(gains.T, gains.T))[1].T[::-1].copy()
 
 
 def _from_each_kind(kinds: Indices, count: int) -> Indices:

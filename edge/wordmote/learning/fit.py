@@ -37,7 +37,7 @@ HEAD = HeadConfig(
 )
 MOST_ANCHORS = 2000  # for the rows: the solve is cubic, so more rows are grouped
 # Rejection thresholds: for a label of one row and of many, and the bounds on a highest one.
-USUAL_THRESHOLDS, HIGHEST_THRESHOLDS = (0.03, 0.25), (0.2, 0.35)
+USUAL_THRESHOLDS, HIGHEST_THRESHOLDS = (0.02, 0.25), (0.2, 0.35)
 NEGATIVE_WEIGHT, UNLABELLED_WEIGHT = 0.25, 0.05  # of a text, beside a row's
 SWAPPED_WEIGHT = 0.7  # likewise, of a row with other values in its slots
 SELF_TRAINING_ROUNDS, GUESSED = 2, 0.3
