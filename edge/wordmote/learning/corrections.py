@@ -29,7 +29,8 @@ from .training_set import TrainingSet
 CORRECTION = HEAD._replace(kernel=[[1.0, 7.0]], bias=0.0, term_scales=[0.3, 1.0])
 FINE_STEP = 1 / 2048  # of the weights: a correction moves most of them by very little
 LESSON_WEIGHT = 2.0  # beside an earlier row's
-NEW_LABEL = 5.0  # the target of a label that a trained classifier lacks
+MARGIN = 1.3  # a trained classifier is sure even when wrong, so a lesson aims past its target
+NEW_LABEL = 4.0  # the target of a label that a trained classifier lacks
 
 
 def correct(start: Classifier, rows: TrainingSet, always_answer: bool) -> Head:
@@ -48,6 +49,7 @@ def _with_rows(head: Head, texts: list[str], targets: Floats) -> Head:
     # The base reads the words in order, so its scores are rounded: they must not give that away.
     base = rounded(head.base(head.embed(texts).outputs), 1 / 8)
     lacking = targets * _emphasis(head) - base - head.scores(points, terms)[0]
+    lacking *= np.float32(MARGIN if head.config.base else 1)
     own_terms = terms.sums(head.config.buckets) * (head.config.spelling is None)
     new = Anchors(points, own_terms, lacking, np.full(len(texts), LESSON_WEIGHT, np.float32))
 
