@@ -2,6 +2,8 @@
 """What wordmote knows of English whatever the bundle: how common a word is, and how foreign.
 
 It all comes from `lexicon.bin`, which holds hashes and no words, and is used as it lies on disk.
+It has three parts: buckets of words' levels, found by the top bits of a word's hash; the signed
+byte weights of a logistic regression for foreignness; and the trigrams of the listed words.
 """
 
 from math import prod
