@@ -13,11 +13,17 @@ EXAMPLE = """example:
 
 class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from hashlib import sha256
         from importlib.metadata import version
 
+        from ..bundle.reader import shipped
         from ..text.scanner import COMPILED
 
-        print(f"wordmote {version('wordmote')} ({'compiled' if COMPILED else 'pure Python'})")
+        # Answers depend on the lexicon as well as on the bundle. A digest can't fall out of date.
+        with open(shipped("lexicon.bin"), "rb") as file:
+            lexicon = sha256(file.read()).hexdigest()[:8]
+        build = "compiled" if COMPILED else "pure Python"
+        print(f"wordmote {version('wordmote')} with lexicon {lexicon} ({build})")
         parser.exit()
 
 
@@ -28,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         epilog=EXAMPLE,
     )
     parser.add_argument(
-        "--version", action=_Version, nargs=0, help="show the version, and whether it is compiled"
+        "--version", action=_Version, nargs=0, help="show the version, lexicon and build"
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     classify.add_parser(subparsers)
