@@ -205,8 +205,8 @@ def test_a_rows_buttons_stay_put_and_save_waits_for_learning(launch, topics, tmp
 
 
 def test_a_misread_file_is_read_again_in_another_encoding(user, tmp_path):
-    (tmp_path / "mac.csv").write_text("text\nit’s wonderful\n", "mac-roman")
+    (tmp_path / "mac.csv").write_text("text\na fine piñata\n", "mac-roman")
     user.drop(tmp_path / "mac.csv")
     user.tap("Wrong letters?")
-    user.tap("it’s wonderful")
-    assert user.page.job.worksheet.sheet.texts == ["it’s wonderful"]
+    user.tap("a fine piñata")
+    assert user.page.job.worksheet.sheet.texts == ["a fine piñata"]

@@ -196,14 +196,14 @@ def test_an_example_that_only_looks_wrong_is_confirmed_for_good(taught, launch):
 
 
 def test_an_imports_report_stays_and_a_misread_file_is_read_again(taught, tmp_path):
-    (tmp_path / "mac.csv").write_text("text,label\nI can’t sign in,login\nhello,\n", "mac-roman")
+    (tmp_path / "mac.csv").write_text("text,label\nPeña is locked out,login\nhello,\n", "mac-roman")
     taught.pick("Add examples from", "mac.csv")
     taught.go("words")
     taught.go("teach")
     assert taught.sees("Skipped 1 of 2 rows")
     taught.tap("Wrong letters?")
-    taught.tap("I can’t sign in")
-    assert list(examples(taught))[15:] == ["I can’t sign in"]
+    taught.tap("Peña is locked out")
+    assert list(examples(taught))[15:] == ["Peña is locked out"]
     taught.tap(taught.ids.close_report)
     assert not taught.sees("Skipped")
 

@@ -176,6 +176,20 @@ def test_excels_encodings_read_as_utf_8_does_however_late_they_show(read, encodi
     assert read("t.txt", "\r\n".join(lines).encode(encoding)) == lines
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
+@pytest.mark.parametrize(
+    "line",
+    ["I don’t like it", "I’m not happy with this", "The café was cold", "It was “fine” at best"],
+)
+def test_one_curly_quote_or_accent_is_read_right_from_windows_and_from_a_mac(read, encoding, line):
+    assert read("t.txt", f"all fine\r\n{line}".encode(encoding)) == ["all fine", line]
+
+
+def test_a_json_document_keeps_a_key_that_only_its_last_row_has(read):
+    rows = [{"text": "fine"}] * 3000 + [{"text": "late", "note": "kept"}]
+    assert read("t.json", json.dumps(rows), Reading(column="note"))[-2:] == ["", "kept"]
+
+
 def test_utf_16_needs_no_latin_letters(read):
     lines = ["这家酒店非常好" * 300, "早餐不好吃"]
     assert read("t.txt", "\r\n".join(lines).encode("utf-16")) == lines

@@ -16,6 +16,8 @@ UNICODE = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "
 # What else Excel writes, on a Mac and in other countries.
 REGIONAL = ["mac-roman", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"]
 REGIONAL += ["cp932", "cp949", "gb18030"]
+# Mac Roman's ’, ” and é are capitals in Windows-1252, where no word has one inside it: "donÕt".
+INNER_CAPITAL = re.compile("[a-z]{0}|[A-Z]{0}[a-z]".format("[À-ÖØ-ÞŠŽŸ\ufffd]"))
 MARKUP = {
     r"\{\\rtf": "an RTF document",
     r"(?i)<(!doctype html|html|head|body|table|meta)\b|MIME-Version:": "a web page",
@@ -74,7 +76,9 @@ def _detect(source: Source, data: bytes, is_wide: bool) -> str:
     import chardet
 
     # A curly quote and an accent say nothing of a language: chardet takes "Déjà vu" for Russian.
-    others = REGIONAL if sum(byte > 127 for byte in set(data)) > 2 else []
+    is_varied = sum(byte > 127 for byte in set(data)) > 2
+    is_odd = INNER_CAPITAL.search(data.decode("cp1252", "replace"))
+    others = REGIONAL if is_varied else ["mac-roman"] if is_odd else []
     found = chardet.detect(data, include_encodings=[*UNICODE, "cp1252", *others])
     if found["encoding"] is None:
         kind = re.sub(r"application/(x-|vnd.)?", "", found["mime_type"] or "")

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from .. import limits
@@ -43,7 +44,8 @@ def lay_out_document(source: Source, value: Any) -> Layout:
             samples = {key: preview(map(_cell, _fields(value[key][0]).values())) for key in found}
             value = value[header.choose_part(source, "list", samples, found)]
         rows = _shaped(source, value) or (value if isinstance(value, list) else [value])
-    return _lay_out(source, chunks(map(_fields, rows), 2000))
+    keys = dict.fromkeys(chain.from_iterable(map(_fields, rows)))
+    return _lay_out(source, chunks(map(_fields, rows), 2000), keys)
 
 
 def _shaped(source: Source, value: Any) -> list[shapes.Record] | None:
@@ -53,13 +55,15 @@ def _shaped(source: Source, value: Any) -> list[shapes.Record] | None:
     return rows if rows and all(matches(name, list(rows[0])) for name in chosen) else None
 
 
-def _lay_out(source: Source, parsed: Iterator[list[dict[str, Any]]]) -> Layout:
-    """The first rows' keys are the columns."""
+def _lay_out(
+    source: Source, parsed: Iterator[list[dict[str, Any]]], every_key: Iterable[str] = ()
+) -> Layout:
+    """The columns are `every_key`, or in a stream, the first rows' keys."""
     head, parsed = source.peek(parsed)
     if len(source.wanted) > 1 and not any(head):
         raise InputError(f"{source.name} is empty.")
     pairs = [pair for item in head for pair in item.items() if pair[0] != MARK]
-    keys = list(dict(pairs)) or ["text"]
+    keys = list(every_key or dict(pairs)) or ["text"]
     limits.check(f"keys in {source.name}", len(keys), header.COLUMNS)
     nested = frozenset(key for key, value in pairs if isinstance(value, list | dict))
 
