@@ -1,4 +1,4 @@
-"""Offline text classification and word arithmetic from one small file."""
+"""Offline text classification, commands, topics and word arithmetic, from small model files."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -35,7 +35,7 @@ def add_parser(subparsers: Any) -> None:
         "-o", "--html", metavar="REPORT", help="also write a page with plots and the worst mistakes"
     )
     add("--out-of-scope", metavar="LABEL", help="the label of rows that it should abstain on")
-    add("--backend", choices=NAMES, default="auto", help="default: the fastest that is installed")
+    add("--backend", choices=NAMES, default="auto", help="default: auto, as for wordmote classify")
     add("--min-confidence", type=float, default=0.0, metavar="P", help="abstain below P (0 to 1)")
     add_flags(parser, labels=True)
     parser.set_defaults(run=run)
