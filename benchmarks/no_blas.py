@@ -3,7 +3,8 @@
     OPENBLAS_NUM_THREADS=1 python benchmarks/no_blas.py [BUNDLE]
 
 The path without BLAS never calls it, so any numpy times it faithfully. In a numpy that really
-has none, the "numpy, @" row shows what that path avoids.
+has none, the "numpy, @" row shows what that path avoids: there, @ is a scalar loop. The times leave
+out tokenising, and numpy's cache of words.
 """
 
 import sys

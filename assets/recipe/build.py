@@ -24,9 +24,20 @@ MODELS = {"sentiment": sentiment.stages.build, "english": english.stages.build}
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Rebuild the shipped files.")
-    for name in ("glove", "data", "work"):
-        parser.add_argument(name, type=Path)
-    parser.add_argument("--only", choices=["glove", *MODELS], help="glove includes the lexicon")
+    parser.add_argument("glove", type=Path, help="the source of glove.mote; not read with --tune")
+    parser.add_argument(
+        "data",
+        type=Path,
+        help="the benchmarks' folder, with unlabelled sets as text/NAME.txt.gz, one text a line",
+    )
+    parser.add_argument(
+        "work", type=Path, help="keeps the generated texts and the teachers' work for a later run"
+    )
+    parser.add_argument(
+        "--only",
+        choices=["glove", *MODELS],
+        help="glove includes the lexicon; the two models start from glove.mote",
+    )
     parser.add_argument("--bar", type=Path, help="more texts to keep out of training, one a line")
     parser.add_argument("--tune", type=Path, help="only teach this general encoder about commands")
     args = parser.parse_args()

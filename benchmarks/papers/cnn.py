@@ -1,4 +1,10 @@
-"""vec2int, table 5: 10-fold accuracy of Kim's CNN on vectors read back from written bundles."""
+"""vec2int, table 5: 10-fold accuracy of Kim's CNN on vectors read back from written bundles.
+
+The network has 100 filters each of widths 3, 4 and 5. We use wordmote's tokeniser, rounded values,
+Adam, word dropout and bfloat16, for four epochs, and keep the epoch that does best on 5% of the
+training folds. Training tunes the 50d vectors and leaves the 300d ones fixed; the paper does not
+say which it did. MPQA repeats 2,377 of its rows, and the folds do not separate them.
+"""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,10 @@
-"""IMDB test accuracy of one LSTM, with its word table coded, product-quantised, pruned or whole."""
+"""IMDB test accuracy of one LSTM, with its word table coded, product-quantised, pruned or whole.
+
+It is one BiLSTM of 64 units each way, trained once for two epochs. The paper codes GloVe's 300
+dimensions and then trains; we code the 64 that training made, and tune the codewords. No bundle
+holds floats, so the whole and pruned tables are scored in torch. Pruning zeroes the smallest
+values, with no training afterwards.
+"""
 
 from dataclasses import replace
 from itertools import islice

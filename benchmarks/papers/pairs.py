@@ -1,4 +1,8 @@
-"""vec2int, figure 4: Pearson's r on BiRD at each precision. Then the shipped `glove.mote`."""
+"""vec2int, figure 4: Pearson's r on BiRD at each precision. Then the shipped `glove.mote`.
+
+A phrase is the sum or the product of its words, and pairs with an unknown word are left out.
+`glove.mote`'s settings were chosen on reconstruction error, cosine error and WordSim353.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import reduce

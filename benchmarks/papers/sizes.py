@@ -1,4 +1,8 @@
-"""vec2int, tables 3 and 4: file sizes in MB, and their upper bound, at each precision."""
+"""vec2int, tables 3 and 4: file sizes in MB, and their upper bound, at each precision.
+
+The 300d sizes are worked out from the moduli and the vocabulary, not written. At a low precision
+the CRT wastes room, because 300 moduli must be coprime and so can't all be small.
+"""
 
 import numpy as np
 

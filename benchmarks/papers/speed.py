@@ -1,4 +1,8 @@
-"""vec2int, tables 1 and 2: nanoseconds for one element-wise operation, against numpy float32."""
+"""vec2int, tables 1 and 2: nanoseconds for one element-wise operation, against numpy float32.
+
+Each is the best of nine rounds over 20 pairs of words, which stay in the processor's cache. The
+100d and 200d rows use the first columns of the 300d file.
+"""
 
 import time
 import timeit

@@ -1,4 +1,9 @@
-"""The largest inputs that wordmote takes."""
+"""The largest inputs that wordmote takes.
+
+Memory does not grow with the number of texts. They are read 120,000 characters at a time, and a
+longer text is read alone, at about 0.4 kB a token. The caches hold words, never answers, and each
+has a fixed capacity or is no larger than the bundle's vocabulary.
+"""
 
 from .errors import LimitError
 

@@ -1,4 +1,12 @@
-"""The runtimes that a model can run on. On numpy, the model runs by itself."""
+"""The runtimes that a model can run on. On numpy, the model runs by itself.
+
+`auto` starts on numpy. It moves to ONNX Runtime, if that is installed, after about 100,000 tokens.
+It stays on numpy for a `sum` model, for a learned classifier, and for an LSTM that is given 32
+texts or more at a time, since numpy caches its work on each word, in up to 17 MB. On a 32-bit
+system, or without BLAS, any model but `sum` may move, to ONNX Runtime or to TFLite.
+
+Whatever the back end, numpy reads a text of over 2,048 tokens, whole and with the same result.
+"""
 
 from __future__ import annotations
 

@@ -37,7 +37,12 @@ def add_parser(subparsers: Any) -> None:
     add = parser.add_argument
     add("texts", nargs="*", metavar="TEXT", help="default: each line of standard input")
     add("-f", "--file", metavar="F", help="CSV, TSV, xlsx, JSON or one text a line; - for stdin")
-    add("-o", "--output", metavar="F", help="write to a .csv, .tsv, .xlsx, .json, .jsonl or .txt")
+    add(
+        "-o",
+        "--output",
+        metavar="F",
+        help="write to a .csv, .tsv, .xlsx, .json, .jsonl or .txt; no extension means CSV",
+    )
     add("--bundle", metavar="B", help="a .mote file (default: the shipped sentiment bundle)")
     add(
         "--backend",
@@ -45,10 +50,19 @@ def add_parser(subparsers: Any) -> None:
         default="auto",
         help="auto starts on numpy, and moves when that pays",
     )
-    add("--json", action="store_true", help="print one JSON object a line")
-    add("--top", type=shell.positive, metavar="K", help="show the K likeliest labels")
+    add("--json", action="store_true", help="write one JSON object a line, even to a .json")
+    add(
+        "--top",
+        type=shell.positive,
+        metavar="K",
+        help="show the K likeliest labels; in JSON, only their scores",
+    )
     add("--min-confidence", type=float, default=0.0, metavar="P", help="abstain below P (0 to 1)")
-    add("--explain", action="store_true", help="show each word's effect on the label")
+    add(
+        "--explain",
+        action="store_true",
+        help="show each word's effect on the label; ? marks an unknown word, and [ ] a repair",
+    )
     add("--parse", action="store_true", help="answer each command of a text that has several")
     add_whole_texts(parser)
     add_flags(parser)

@@ -15,7 +15,19 @@ if TYPE_CHECKING:
     from wordmote_export.evaluation import Evaluation, LabelFigures
 
 CONFUSIONS = 10
-EXAMPLE = """example:
+EXAMPLE = """figures:
+  accuracy             An abstention is wrong, except on a row that is out of
+                       scope. A row with several labels is right if all are.
+  macro F1             The mean F1 of the rows' labels. A label that the bundle
+                       lacks is reported, and its rows are wrong.
+  micro F1             For a multi-label bundle: the F1 of all labels together.
+  slot F1              A value is right if its slot and its span are.
+  calibration error    The gap between the top probability and its accuracy,
+                       averaged over rows in ten bins of equal width. Rows that
+                       are out of scope or have no scores are left out.
+  vocabulary coverage  The share of the texts' words that the bundle knows.
+
+example:
   wordmote-export evaluate queries.mote held-out.csv
   wordmote-export evaluate queries.mote held-out.csv -o report.html"""
 
@@ -34,7 +46,11 @@ def add_parser(subparsers: Any) -> None:
     add(
         "-o", "--html", metavar="REPORT", help="also write a page with plots and the worst mistakes"
     )
-    add("--out-of-scope", metavar="LABEL", help="the label of rows that it should abstain on")
+    add(
+        "--out-of-scope",
+        metavar="LABEL",
+        help="the label of rows that it should abstain on (default: the bundle's)",
+    )
     add("--backend", choices=NAMES, default="auto", help="default: auto, as for wordmote classify")
     add("--min-confidence", type=float, default=0.0, metavar="P", help="abstain below P (0 to 1)")
     add_flags(parser, labels=True)

@@ -14,9 +14,15 @@ from wordmote_export.cli.arguments import code_shape, seed
 
 SOURCE = (
     "GloVe, word2vec or fastText vectors (plain, .gz, .zip or ARCHIVE.zip/FILE), a bundle, "
-    "or a name to download, such as glove.6B.300d"
+    "or a name to download: glove.6B.50d (or 100, 200, 300), glove.42B.300d, glove.840B.300d, "
+    "glove.twitter.27B.25d (or 50, 100, 200)"
 )
-EXAMPLE = """example:
+EXAMPLE = """A vector file is UTF-8, and its format is told from its content. Of a repeated
+word, the first vector is kept. A word that is cut mid-character or is over
+1,000 bytes long is skipped. Both are counted in a warning. A short row, a nan
+or a cut-off file is an error.
+
+example:
   wordmote-export vectors glove.6B.50d -o small.mote --precision 1
   wordmote-export vectors crawl-300d-2M.vec.zip -o crawl.mote --words 100000 --codes 32x16"""
 MOST_EFFORT = 100
@@ -37,12 +43,18 @@ def add_parser(subparsers: Any) -> None:
         help="decimal places to keep, from -1 to 7 (default: the fewest with an error under 1%%)",
     )
     form = parser.add_mutually_exclusive_group()
-    form.add_argument("--truncate", action="store_true", help="cut values instead of rounding")
+    form.add_argument(
+        "--truncate",
+        action="store_true",
+        help="cut values towards zero, as vec2int does, which doubles the error",
+    )
     form.add_argument(
         "--codes",
         metavar="MxK",
         type=code_shape,
-        help="store each word as M codes, each one of K (default: an integer for each word)",
+        help="store each word as M codes, each one of K (default: an integer for each word). "
+        "K is a power of two up to 256, and 4, 16 or 256 gives the fastest search. "
+        "M is at most 512, and M times K at most 8,192",
     )
     codes = parser.add_argument_group("with --codes")
     codes.add_argument(
