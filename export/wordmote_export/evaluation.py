@@ -131,9 +131,10 @@ def evaluate(
     inside = [a == t for t, a in zip(truth, answers, strict=True) if t != abstention]
     best = [answered.names[i] for i in answered.scores.argmax(1).tolist()]
     calibration = _calibration(
-        (confidence, top in right)
-        for right, top, confidence in zip(truth, best, answered.confidences, strict=True)
-        if confidence and not (has_outside and right == abstention)
+        (p.confidence, top in right)
+        for right, top, p in zip(truth, best, predictions, strict=True)
+        if (p.confidence if classifier.multi_label else p.labels)
+        and not (has_outside and right == abstention)
     )
     judged = sum(group.rows for group in calibration)
     mistakes = [

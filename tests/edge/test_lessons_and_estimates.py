@@ -71,6 +71,7 @@ def test_a_corrected_bundle_of_format_2_keeps_its_other_answers(name, rows):
     start, texts = wordmote.load(RELEASED / f"{name}.mote"), [text for text, _ in rows]
     taught = wordmote.learn(["the drain is blocked"], [start.labels[0]], start=start)
     assert taught.classify("the drain is blocked").label == start.labels[0]
+    assert "Learn it again" in str(taught.report)
     assert np.equal(start.answer(texts).labels, taught.answer(texts).labels).mean() >= 0.9
 
 

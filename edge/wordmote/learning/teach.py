@@ -142,6 +142,11 @@ def _corrected(
     )
     turns_away = threshold > 0 or head.config.rejection_threshold > 0
     notes = [slots.summary()] if slots else []
+    if head.config.spelling is not None:
+        notes.append(
+            "The rows that wordmote 0.2 taught this bundle can be read out of it. Learn it again "
+            "from its rows before you share it."
+        )
     learned.report = report(rows, None, turns_away or config.least_logit is not None, notes)
     return learned
 
