@@ -55,14 +55,14 @@ class Cache(dict[Key, Value]):
 class RowCache:
     """A matrix of `count` rows, each worked out by `compute(numbers)` when it is first taken.
 
-    Past `capacity` rows, it starts afresh.
+    Past `capacity` rows, it starts afresh with only those that are being asked for.
     """
 
     def __init__(
         self, compute: Callable[[Indices], NDArray[Any]], count: int, capacity: int = 0
     ) -> None:
         self._compute, self.count, self._capacity = compute, count, capacity or count
-        # Each number's slot, or 0 for "not yet", and the slots' rows. They change as one.
+        # Each number's slot, or 0 for "not yet", and the slots' rows. They are replaced as one.
         self._kept: tuple[Indices, NDArray[Any]] = np.zeros(count, np.intp), np.empty((0, 0))
         self._used = 1
         self._lock = allocate_lock()
@@ -73,41 +73,46 @@ class RowCache:
 
     def find(self, numbers: NDArray[Any]) -> tuple[NDArray[Any], Indices]:
         """A matrix that has these numbers' rows, and their places in it."""
-        table, store = kept = self._kept
+        table, store = self._kept
         slots = table.take(numbers)
-        if np.count_nonzero(slots) == slots.size and kept is self._kept:
+        if np.count_nonzero(slots) == slots.size:
             return store, slots
         # Nobody waits for the lock, so a process that was forked while it was held goes on.
         if not self._lock.acquire(False):
             distinct, places = np.unique(numbers, return_inverse=True)
             return self._compute(distinct.astype(np.intp)), places.reshape(numbers.shape)
         try:
-            if self._used > self._capacity:
-                self._kept, self._used = (np.zeros(self.count, np.intp), np.empty((0, 0))), 1
-            if self._kept is not kept:
+            if self._kept[0] is not table:
                 slots = self._kept[0].take(numbers)
-            self._fill(numbers[slots == 0])
+            self._fill(numbers, slots)
             return self._kept[1], self._kept[0].take(numbers)
         finally:
             self._lock.release()
 
-    def _fill(self, missing: NDArray[Any]) -> None:
-        table, store = self._kept
-        if len(missing) > 1:  # each once: whichever place is written last stands for its number
-            places, last = np.arange(len(missing), dtype=np.intp), np.empty(self.count, np.intp)
-            last[missing] = places
-            missing = missing[last.take(missing) == places]
-        if not len(missing):
+    def _fill(self, numbers: NDArray[Any], slots: Indices) -> None:
+        if not len(missing := self._distinct(numbers[slots == 0])):
             return
-        rows = self._compute(missing.astype(np.intp))
-        start, stop = self._used, self._used + len(rows)
-        if stop > len(store):
-            size = max(stop, min(16 * stop, self._capacity + 1))
+        rows, (table, store), start = self._compute(missing), self._kept, self._used
+        if start + len(rows) > len(store):  # other threads may still be reading the old store
+            is_full = start == 1 or start + len(rows) > self._capacity + 1
+            kept = self._distinct(numbers[slots != 0]) if is_full else table.nonzero()[0]
+            start, moved = 1 + len(kept), table.take(kept)
+            size = max(start + len(rows), min(16 * (start + len(rows)), self._capacity + 1))
             old, store = store, np.empty((size, *rows.shape[1:]), rows.dtype)
-            store[:start] = old[:start] if start > 1 else 0
-            self._kept = table, store
-        store[start:stop], self._used = rows, stop
-        table[missing] = np.arange(start, stop, dtype=np.intp)
+            table = np.zeros(self.count, np.intp)
+            if len(kept):
+                old.take(moved, 0, store[1:start], "clip")
+                table[kept] = np.arange(1, start, dtype=np.intp)
+        store[start : start + len(rows)] = rows
+        self._kept, self._used = (table, store), start + len(rows)
+        table[missing] = np.arange(start, self._used, dtype=np.intp)
+
+    def _distinct(self, numbers: NDArray[Any]) -> Indices:
+        if len(numbers) < 64:
+            return np.array([*{*numbers.tolist()}], np.intp)
+        seen = np.zeros(self.count, np.bool_)
+        seen[numbers] = True
+        return seen.nonzero()[0]
 
 
 def sigmoid(logits: Floats) -> Floats:

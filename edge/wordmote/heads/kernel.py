@@ -18,7 +18,7 @@ import numpy as np
 from .. import limits
 from ..arrays import Floats
 from ..bundle.manifest import HeadConfig
-from ..models.product import products
+from ..models.product import aligned, products
 from ..text.batches import batches
 from ..text.terms import Terms, fingerprint
 from . import packing
@@ -165,4 +165,4 @@ class Head(ABC):
 
     @cached_property
     def _directions(self) -> Floats:
-        return np.ascontiguousarray(self.featuriser.directions(self.anchors).T)
+        return aligned(self.featuriser.directions(self.anchors).T)

@@ -13,7 +13,7 @@ from .. import limits
 from ..bundle.manifest import scale_shape
 from ..bundle.reader import Bundle
 from .layers import WORKING_SIZE, Layer, Pooler
-from .product import products
+from .product import aligned, products
 
 if TYPE_CHECKING:
     from ..arrays import Floats, Indices
@@ -52,7 +52,7 @@ class Dense(Layer):
     @cached_property
     def _arrays(self) -> tuple[Callable[..., Floats], Floats, Floats, Floats]:
         """The bias and the floor are whole rows: numpy is quickest when it need not broadcast."""
-        weight, bias = self.weights["weight"].T.copy(), self.weights["bias"][None].copy()
+        weight, bias = aligned(self.weights["weight"].T), self.weights["bias"][None].copy()
         return products()[0], weight, bias, np.zeros_like(bias)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..arrays import Floats, Indices, RowCache
+from ..arrays import Floats, Indices, RowCache, sum_rows
 
 if TYPE_CHECKING:
     from ..graphs import Graph, Value
@@ -87,7 +87,12 @@ class Mean(Pooler):
 
 
 def means(rows: Floats, lengths: Indices) -> Floats:
-    sums = np.add.reduceat(rows, lengths.cumsum(dtype=np.intp) - lengths)
+    if len(lengths) < 64:
+        sums = np.add.reduceat(rows, lengths.cumsum(dtype=np.intp) - lengths)
+    else:  # reduceat adds up one column at a time, which is five times slower
+        sums = np.empty((len(lengths), rows.shape[1]), np.float32)
+        for group, starts, length in equal_lengths(lengths, WORKING_SIZE // rows.shape[1]):
+            sums[group] = sum_rows(rows, starts[:, None] + np.arange(length, dtype=np.intp))
     return np.divide(sums, lengths[:, None], dtype=np.float32)
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..arrays import Floats, Indices, RowCache
+from ..arrays import Cache, Floats, Indices, RowCache
 from .layers import WORKING_SIZE, Ids, Pooler, means
 from .product import aligned, products
 
@@ -17,12 +18,16 @@ if TYPE_CHECKING:
     from ..graphs.tflite import TfliteGraph
 
 WIDE = 128  # units; from here on, what the cache of words saves is more than a runtime would
-CACHED_NUMBERS = 1 << 22  # of words' shares of the gates
+CACHED_NUMBERS = 1 << 23  # of words' shares of the gates
 WINDOW = 64  # steps, at most, whose outputs are held before they are pooled
 _HALF, _ONE = np.array(0.5, np.float32), np.array(1, np.float32)
 _HALVES = np.array([0.5, 0.5, 0.5, 1], np.float32).reshape(4, 1, 1, 1)
 _DIRECTIONS, _ONWARD = np.array([[0], [1]], np.intp), np.array([[1], [-1]], np.intp)
 _PARTS = np.arange(8, dtype=np.intp).reshape(4, 2, 1)  # of a word's gates and directions
+# [step, direction, 1]: the token that each step reads, in a text of so many.
+_BOTH_WAYS = Cache[int, Indices](
+    lambda count: np.array([[[i], [count - 1 - i]] for i in range(count)], np.intp), WINDOW
+)
 
 
 class Lstm(Pooler):
@@ -35,6 +40,7 @@ class Lstm(Pooler):
         if self.take("bias", 2, 4 * size) != self.weights["hidden"].shape[:2]:
             raise ValueError(f"{self.prefix}hidden does not have four gates")
         self.numpy_from = 32 if size < WIDE else 1
+        self._matmul = products()[1]
         self._words = bool(spec.get("words"))
         self.outputs = 4 * size + self._words * self.inputs
 
@@ -54,6 +60,8 @@ class Lstm(Pooler):
 
         No step's output need be kept: a text of any length is read exactly, in constant memory.
         """
+        if len(lengths) == 1 and len(rows) <= WINDOW:
+            return self._read_one(rows, ids, states)
         ends, order = lengths.cumsum(dtype=np.intp), (-lengths).argsort()
         pooled = np.empty((len(lengths), self.outputs), np.float32)
         texts = max(1, WORKING_SIZE // max(4 * self._size, self.inputs))
@@ -127,14 +135,34 @@ class Lstm(Pooler):
     @cached_property
     def _arrays(self) -> tuple[Floats, Floats, Floats]:
         inputs, bias, hidden = map(self._laid_out, ("input", "bias", "hidden"))
-        return aligned(inputs), bias, aligned(hidden * _HALF)
+        return aligned(inputs), bias[:, :, 0], aligned(hidden * _HALF)
 
     def _inputs(self, rows: Floats) -> Floats:
         """[row, gate, direction, unit]: what each row adds to the gates."""
         weight, bias, _ = self._arrays
-        gates = products()[1](rows, weight)
+        gates = np.empty((len(rows), 4, 2, self._size), np.float32)
+        self._matmul(rows, weight, gates.transpose(1, 2, 0, 3))
         gates += bias
-        return gates.transpose(2, 0, 1, 3)
+        return gates
+
+    def _found(self, rows: Floats, ids: Ids, at: Indices) -> tuple[Floats, Indices]:
+        """A store of `_inputs`, and the places in it of the tokens `at`."""
+        if ids is not None and self._cache is not None:
+            return self._cache.find(ids.take(at))
+        slots = np.arange(at.size, dtype=np.intp).reshape(at.shape)
+        return self._inputs(rows.take(at.ravel(), 0)), slots
+
+    def _read_one(self, rows: Floats, ids: Ids, states: Floats | None) -> Floats:
+        """One short text needs no windows, whose upkeep would cost as much as three steps."""
+        at = _BOTH_WAYS[len(rows)]
+        outputs = self._steps(*self._found(rows, ids, at), None, 0)[0]
+        outputs *= _HALF
+        if states is not None:
+            states[at, _DIRECTIONS] = outputs
+        pools = [np.maximum.reduce(outputs), np.add.reduce(outputs), np.add.reduce(rows)]
+        pooled = np.concatenate(pools[: 2 + self._words], None)
+        pooled[2 * self._size :] /= len(rows)
+        return pooled[None]
 
     def _read(
         self, rows: Floats, ids: Ids, ends: Indices, lengths: Indices, states: Floats | None
@@ -153,12 +181,7 @@ class Lstm(Pooler):
             at: Any = (
                 firsts[:, :active] + np.arange(done, stop, dtype=np.intp)[:, None, None] * _ONWARD
             )
-            if ids is None or self._cache is None:
-                store = self._inputs(rows.take(at.ravel(), 0))
-                slots = np.arange(at.size, dtype=np.intp).reshape(at.shape)
-            else:
-                store, slots = self._cache.find(ids.take(at))
-            outputs, cell = self._steps(store, slots, hidden, cell[:, :active])
+            outputs, cell = self._steps(*self._found(rows, ids, at), hidden, cell[:, :active])
             np.maximum(peak[:, :active], np.maximum.reduce(outputs), out=peak[:, :active])
             total[:, :active] += np.add.reduce(outputs)
             if states is not None:
@@ -170,26 +193,25 @@ class Lstm(Pooler):
         return (pooled.transpose(2, 0, 1, 3) * _HALF).reshape(count, -1)
 
     def _steps(
-        self, store: Floats, slots: Indices, hidden: Floats | None, start: Floats
+        self, store: Floats, slots: Indices, hidden: Floats | None, start: Floats | float
     ) -> tuple[Floats, Floats]:
         """Twice the outputs at some tokens [step, direction, text], and the cell after the last.
 
         2 sigmoid(x) = 1 + tanh(x / 2), so one tanh does all four gates.
         """
-        matmul, weight, (steps, _, texts) = products()[1], self._arrays[2], slots.shape
+        matmul, weight, (steps, _, texts) = self._matmul, self._arrays[2], slots.shape
         inputs, places = store.reshape(-1, self._size), slots[:, None] * 8 + _PARTS
         outputs = np.empty((steps, 2, texts, self._size), np.float32)
         work = np.empty((5, 2, texts, self._size), np.float32)
         gates, sigmoids, factors, terms = work[:4], work[:3], work[1:3], work[3:]
         show, _, _, new, cell = work
         cell[...] = start
-        for place, output in zip(places, outputs, strict=True):
-            if hidden is None:
-                inputs.take(place, 0, gates, "clip")
-            else:
-                matmul(hidden, weight, gates)
-                gates += inputs.take(place, 0)
-            np.tanh(gates, gates)
+        # Many texts' shares are taken a step at a time, so that they stay in the processor's cache.
+        shares = inputs.take(places, 0) if texts < 4 else map(inputs.take, places, repeat(0))
+        for share, output in zip(shares, outputs, strict=True):
+            if hidden is not None:
+                share += matmul(hidden, weight, gates)
+            np.tanh(share, gates)
             sigmoids += _ONE
             terms *= factors  # the new value by the input gate, and the cell by the forget gate
             cell += new

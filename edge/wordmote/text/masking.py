@@ -12,7 +12,7 @@ CODE_DIGITS = 6  # a longer number is a phone's, a card's or an account's, and n
 
 _CHUNK = re.compile(r"[\w@](?<![\u0e00-\u9fff])(?:[^\s\u0e00-\u9fff]*[^\W\u0e00-\u9fff])?/?")
 _BARE_LINK = re.compile(r"://|\w\.[a-z]{2,}(?::\d+|/)")  # which the tokeniser reads as words
-_NUMBER = re.compile(r"\d(?:[^\w:]{0,3}\d){4,}|\d{4}")
+_NUMBER = re.compile(r"\d(?:(?:[^\w:]{0,3}\d){4,}|\d{3})")
 _DIGIT = re.compile(r"\d")
 
 
