@@ -11,12 +11,13 @@ source.dir = ../build/android
 source.include_exts = py,kv,mote,bin,ttf,txt,png
 # numpy is the one back end that Android can run without gaining the INTERNET permission.
 # Its version is one that PyPI has a wheel of, with OpenBLAS; built from source it has no BLAS.
-# The recipe also clones that tag, hence the v. wordmote_library is in recipes/.
+# The recipe also clones that tag, hence the v. wordmote_library and pyyaml are in recipes/.
+# As PyYAML has no wheel for Android, pip finds no indirect requirements: each is listed here.
 # Kivy's recipe brings requests, whose charset-normalizer has an Android wheel that the host's pip
 # refuses. 2.1.1 is pure, and only the underscore matches.
 # chardet has a wheel compiled for the host, which pip would take but for the last entry: each entry
 # becomes a line of a requirements.txt. preflight.py checks this list.
-requirements = python3,kivy,numpy==v2.6.0,wordmote_library,chardet==7.8.0,openpyxl==3.1.5,et_xmlfile==2.0.0,mail_parser_reply==1.36,python_dateutil==4.0.0,tzdata==2026.6,charset_normalizer==2.1.1,--no-binary=chardet
+requirements = python3,kivy,numpy==v2.6.0,wordmote_library,chardet==7.8.0,openpyxl==3.1.5,et_xmlfile==2.0.0,mail_parser_reply==1.36,python_dateutil==4.0.0,tzdata==2026.6,pyyaml,hassil==3.13.1,unicode_rbnf==2.5.2,charset_normalizer==2.1.1,--no-binary=chardet
 
 icon.filename = %(source.dir)s/wordmote_assets/icon.png
 icon.adaptive_foreground.filename = %(source.dir)s/wordmote_assets/icon-foreground.png

@@ -4,7 +4,8 @@
     python stage.py && python preflight.py FOLDER
 
 FOLDER gets the packages that pip would give the app. It fails if one of them is not pure Python, if
-the build would find no numpy wheel with OpenBLAS, or if the staged library does not compile here.
+the build would find no numpy wheel with OpenBLAS, if one lacks a package that it imports, or
+if the staged library does not compile here.
 """
 
 import configparser
@@ -24,6 +25,7 @@ from pythonforandroid.graph import get_recipe_order_and_bootstrap
 from pythonforandroid.recipe import Recipe
 
 HERE = Path(__file__).resolve().parent
+IMPORTED = "chardet, dateutil.parser, hassil.sample, mailparser_reply, openpyxl, yaml"
 
 
 def pip(*arguments: object, **variables: str) -> None:
@@ -54,6 +56,13 @@ def check_numpy(context: Any, arch: Any, folder: Path) -> None:
     print("numpy comes as a wheel, with", blas.name)
 
 
+def add_yaml(context: Any, folder: Path, target: Path) -> None:
+    recipe = Recipe.get_recipe("pyyaml", context)
+    pip("download", "--no-deps", "--no-binary=pyyaml", f"pyyaml=={recipe.version}", "-d", folder)
+    shutil.unpack_archive(folder / Path(recipe.versioned_url).name, folder)
+    recipe.install(folder / f"pyyaml-{recipe.version}", target)
+
+
 def check_library(context: Any, folder: Path) -> None:
     """Builds what the recipe would, with this machine's compiler in the place of the NDK's."""
     recipe = Recipe.get_recipe("wordmote_library", context)
@@ -74,8 +83,10 @@ def main(target: Path, scratch: Path) -> None:
     lines = resolve(context, app["requirements"].split(","), arch)
     print("Installed by pip:", *lines)
     pip("install", "--no-deps", "--target", target, *lines)
+    add_yaml(context, scratch / "yaml", target)
     if compiled := sorted({path.parent.name for path in target.rglob("*.so")}):
         sys.exit(f"These are compiled for this machine, and not for a phone: {compiled}")
+    subprocess.run([sys.executable, "-BS", "-c", f"import {IMPORTED}"], cwd=target, check=True)
     check_numpy(context, arch, scratch / "numpy")
     check_library(context, scratch / "library")
 

@@ -43,6 +43,7 @@ def test_the_spec_has_all_that_the_device_side_needs(builder):
     project = tomllib.loads(Path("../pyproject.toml").read_text())["project"]
     for needed in map(Requirement, project["dependencies"]):
         assert pins[needed.name.replace("-", "_")] in needed.specifier
+    assert {Requirement(x).name for x in project["optional-dependencies"]["app"]} <= pins.keys()
     recipe = Path(builder.config.get("app", "p4a.local_recipes"), "wordmote_library")
     source = re.search(r'src_filename = "(.*?)"', (recipe / "__init__.py").read_text())[1]
     assert recipe.name in pins and (recipe / source / "edge/wordmote/text/scanner.pxd").exists()
@@ -108,6 +109,9 @@ def test_the_packed_files_run_with_only_the_requirements(builder, topics, mail, 
         "et_xmlfile",
         "mail-parser-reply",
         "python-dateutil",
+        "pyyaml",
+        "hassil",
+        "unicode-rbnf",
     ):
         installed = importlib.metadata.distribution(name)
         for top in {file.parts[0] for file in installed.files} - {".."}:
