@@ -27,6 +27,11 @@ import wordmote
 from wordmote_app import environment
 
 ROWS = 100_000
+HOME = """
+intents:
+  TurnOn: {data: [sentences: ["(turn|switch) on [the] {area} light[s]"]]}
+  TurnOff: {data: [sentences: ["(turn|switch) off [the] {area} light[s]"]]}
+"""
 Timing = tuple[float, float, float]
 
 
@@ -117,6 +122,9 @@ def files(app: Any, folder: Path, words: list[str]) -> None:
     report("Files: save", partial(navigator.page.picked, folder / "results.csv"))
     report("Files: find the topics", partial(page.find_topics, False))
     report("Files: make a classifier of them, and answer all", navigator.page.finish)
+    timed(page.save_report)
+    report("Files: look for dates", partial(navigator.page.finish, 0))
+    report("Files: save a report", partial(navigator.page.picked, folder / "report.html"))
     report("Files: choose rows to label next", page.label_next)
     navigator.show("files").close()
 
@@ -131,6 +139,23 @@ def teach(app: Any, folder: Path, words: list[str]) -> None:
         report(f"Teach: open and learn {count:,} examples", choice)
         timed(partial(page.open_label, "label 0"))
         report("Teach: then add one, and learn again", partial(navigator.page.add, "one more"))
+
+
+def commands(app: Any, folder: Path) -> None:
+    from wordmote_app.host import LocalFile
+
+    (folder / "home.yaml").write_text(HOME)
+    dropped = partial(app.receive_document, LocalFile(folder / "home.yaml"))
+    report("Commands: learn from templates", dropped)
+    for name, count in (("one", 1), ("two", 2), ("twelve", 12)):
+        text = " and ".join(["turn on the kitchen light"] * count)
+        report(f"Commands: answer {name}", partial(app.receive_text, text))
+    timed(partial(app.receive_text, "turn on the hall light"))
+    report("Commands: open one to mark", app.context.navigator.page.ids.answer.ids.said.mark)
+    page = app.context.navigator.page
+    report("Commands: paste 100 words to mark", partial(page.ids.text.replace, "the hall " * 50))
+    report("Commands: tap a word", partial(page.ids.marker.select, (4, 8)))
+    timed(page.delete)
 
 
 def words_page(app: Any) -> None:
@@ -149,6 +174,7 @@ def main(folder: Path) -> None:
     words_page(app)
     files(app, folder, words)
     teach(app, folder, words)
+    commands(app, folder)
     print(f"\nPeak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB")
 
 

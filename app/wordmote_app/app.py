@@ -7,6 +7,7 @@ from kivy.clock import Clock
 from kivy.core.window import Window
 from kivy.utils import platform
 
+from wordmote.tables.documents import YAML
 from wordmote_app.context import Context
 from wordmote_app.host import Document, Host
 from wordmote_app.screens.bundle_picker import open_classifier
@@ -81,6 +82,8 @@ class WordmoteApp(App):
 
     def on_stop(self) -> None:
         self.on_pause()
+        for page in self.context.navigator.pages("files")[:1]:
+            page.remembering.cancel()
         self.root.close()
 
     def on_pause(self) -> bool:
@@ -109,5 +112,7 @@ class WordmoteApp(App):
         if document.name.lower().endswith((".mote", handover.SUFFIX)):
             tabs = {"classifier": "classify", "vectors": "words"}
             open_classifier(self.context, document, lambda role: navigator.show(tabs[role]))
+        elif document.name.lower().endswith(YAML):
+            navigator.show("teach").read(document)
         else:
             navigator.show("files").start(document)

@@ -206,6 +206,9 @@ def test_an_imports_report_stays_and_a_misread_file_is_read_again(taught, tmp_pa
     assert list(examples(taught))[15:] == ["Peña is locked out"]
     taught.tap(taught.ids.close_report)
     assert not taught.sees("Skipped")
+    (tmp_path / "vectors.jsonl").write_text('{"text": "hello", "label": [0, 1]}\n' * 2)
+    taught.pick("Add examples from", "vectors.jsonl")
+    assert taught.ids.report.text.startswith("Nothing was read. The labels in vectors.jsonl")
 
 
 def test_one_file_carries_a_classifier_and_its_examples(taught, launch, tmp_path, monkeypatch):
@@ -221,3 +224,11 @@ def test_one_file_carries_a_classifier_and_its_examples(taught, launch, tmp_path
     (tmp_path / "cut.zip").write_bytes((tmp_path / "mail-with-examples.zip").read_bytes()[:-99])
     colleague.drop(tmp_path / "cut.zip")
     assert colleague.sees("cut.zip is not a classifier")
+
+
+def test_undo_stops_short_of_the_classifier_itself(taught):
+    taught.fill(taught.ids.label, "returns")
+    taught.press("enter", "ctrl+z", "ctrl+z")
+    assert len(examples(taught)) == 15 and not taught.shell.can_undo
+    taught.tap(taught.shell.ids.redo)
+    assert "returns" in taught.library.predictor.labels

@@ -48,7 +48,7 @@ def test_format_1_is_read_and_written_byte_for_byte(tmp_path):
         ("]}\n", "", "damaged"),
         ('["billing"]', '"billing"', "damaged"),
         ('"Café mail"', "3", "damaged"),
-        ('"format": 1', '"format": 2', "newer"),
+        ('"format": 1', '"format": 3', "newer"),
     ],
 )
 def test_a_file_that_cannot_be_read_is_named_and_left(tmp_path, old, new, message):

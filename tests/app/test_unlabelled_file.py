@@ -41,9 +41,15 @@ def test_topics_are_edited_outlast_a_restart_and_become_a_classifier(inbox, laun
     edit(inbox, "I was charged twice", "Merge")
     inbox.tap("Shipping")
     merged = len(inbox.page.grouping.groups)
+    inbox.go("files")
+    inbox.tap("Save a report")
+    inbox.tap("By topic")
+    inbox.tap(inbox.ids.confirm)
+    page = Path("inbox-report.html").read_text("utf-8")
+    assert "Shipping" in page and "No topic" in page and inbox.sees("It has no trend")
+    inbox.tap("Find topics")
 
     user = launch((800, 480))
-    user.tap("Find topics")
     assert len(user.page.grouping.groups) == merged
     edit(user, "I was charged twice", "Merge")
     user.tap("Split it again")
@@ -122,3 +128,24 @@ def test_the_open_file_teaches_what_to_turn_away(user, mail_file):
     assert sureness() < 0.8 * alone and user.sees("rows with no label")
     user.tap(user.ids.close)
     assert sureness() == alone
+
+
+def test_the_report_asks_about_the_dates_and_counts_what_was_taught(user, mail, mail_file):
+    texts = [text for each in mail.values() for text in each]
+    rows = (f"0{1 + i % 9}/03/2026,{text}\n" for i, text in enumerate(texts))
+    Path("dated.csv").write_text("Created,Message\n" + "".join(rows))
+    user.go("teach")
+    user.pick("Start from a spreadsheet", mail_file)
+    user.drop(Path("dated.csv").absolute())
+    assert user.sees("Right answers: none")
+    user.tap("See rows")
+    user.tap(user.rows()[0].ids.column)
+    user.tap("Another label")
+    user.enter("<b>urgent")
+    user.go("files")
+    for step in ("Save a report", "By label", "day-first"):
+        user.tap(step)
+    user.tap(user.ids.confirm)
+    assert user.navigator.notice == "Saved dated-report.html."
+    page = Path("dated-report.html").read_text("utf-8")
+    assert "&lt;b&gt;urgent" in page and "9 Mar" in page and "Sep" not in page

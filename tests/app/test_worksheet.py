@@ -127,7 +127,7 @@ def test_exported_examples_are_read_back(tmp_path, several):
     training_set = TrainingSet("x").adding(examples)
     write_rows(file := io.BytesIO(), sheet.example_rows(training_set))
     (path := tmp_path / "x.csv").write_bytes(file.getvalue())
-    assert sheet.read_examples(path, Reading(), ())[0] == examples
+    assert list(sheet.read_examples(path, Reading(), ())[0].examples) == examples
 
 
 def test_a_column_of_ids_as_labels_is_asked_about(tmp_path):
@@ -136,7 +136,7 @@ def test_a_column_of_ids_as_labels_is_asked_about(tmp_path):
     with pytest.raises(Question) as asked:
         sheet.read_examples(path, Reading(), ())
     reading = Reading().answered(asked.value, asked.value.choices[2])
-    assert sheet.read_examples(path, reading, ("A",))[0][0].labels == ("A",)
+    assert sheet.read_examples(path, reading, ("A",))[0].examples[0].labels == ("A",)
 
 
 def test_a_saved_workbook_keeps_types_and_has_its_confidence_as_a_number(tmp_path, predictor):

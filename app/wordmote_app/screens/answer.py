@@ -7,11 +7,22 @@ from kivy.properties import BooleanProperty, StringProperty
 
 from wordmote_app.context import Context
 from wordmote_app.screens.asking import LabelChoicePage
-from wordmote_app.state.predictor import SHOWN_LABELS, Answer, Mark, Predictor, offered, opening
-from wordmote_app.state.training_set import Labels
+from wordmote_app.screens.examples import ExamplePage
+from wordmote_app.state.predictor import (
+    SHOWN_LABELS,
+    Answer,
+    Command,
+    Mark,
+    Predictor,
+    marked_words,
+    offered,
+    opening,
+)
+from wordmote_app.state.training_set import Example, Labels
+from wordmote_app.state.values import as_marks, described, moved
 from wordmote_app.state.worker import Worker
 from wordmote_app.theme import tone_of
-from wordmote_app.widgets.parts import Bar, Column, load_layout
+from wordmote_app.widgets.parts import Bar, Column, Surface, load_layout
 from wordmote_app.widgets.wordmap import FAINT
 from wordmote_app.wording import NO_ANSWER, percent, quoted
 
@@ -38,6 +49,38 @@ def bars(answer: Answer, scores: dict[str, float], shown: Labels) -> list[Bar]:
     return found
 
 
+def figure(answer: Answer) -> str:
+    sure = f"{percent(answer.confidence)} sure" if answer.labels else ""
+    return "as you taught" if answer.taught else sure
+
+
+class Values(Column):
+    """A command with its values marked, and what each comes to. Its button makes it an example."""
+
+    summary = StringProperty()
+    action = StringProperty("Mark values")
+
+    def show(self, context: Context, command: Command) -> None:
+        self._context, self._command, entities = context, command, command.answer.entities
+        self.ids.words.marks = marked_words(command.text, entities)
+        self.summary = described(entities, context.library.predictor.classifier)
+
+    def mark(self) -> None:
+        text, answer = self._command.text.strip(), self._command.answer
+        marks = moved(as_marks(answer.entities), text)
+        page = ExamplePage(self._context, Example(text, answer.labels), proposed=marks)
+        self._context.navigator.open(page)
+
+
+class CommandCard(Surface, Column):
+    """One of a text's several commands."""
+
+    def show(self, context: Context, command: Command) -> None:
+        verdict, answer = self.ids.verdict, command.answer
+        verdict.headline, verdict.figure = answer.name, figure(answer)
+        self.ids.said.show(context, command)
+
+
 class AnswerView(Column):
     headline = StringProperty()
     figure = StringProperty()
@@ -46,6 +89,8 @@ class AnswerView(Column):
     legend = StringProperty()
     excerpted = BooleanProperty(False)
     can_share = BooleanProperty(False)
+    has_values = BooleanProperty(False)
+    is_several = BooleanProperty(False)  # Whether the text has several commands.
 
     def attach(self, context: Context) -> None:
         self._context, self.can_share = context, context.host.can_share
@@ -61,7 +106,7 @@ class AnswerView(Column):
             self._clear()
             return
         self._answerer.submit(
-            partial(predictor.answer, text), partial(self._show_answer, predictor, text)
+            partial(predictor.commands, text), partial(self._show_commands, predictor, text)
         )
         excerpt = opening(text)
         self.excerpted = excerpt != text
@@ -79,12 +124,15 @@ class AnswerView(Column):
 
     def copy(self) -> None:
         if self.answer:
-            Clipboard.copy(self.answer.as_text(self._text))
+            Clipboard.copy(self._as_text())
             self._context.navigator.notify("The answer is copied.")
 
     def share(self) -> None:
         if self.answer:
-            self._context.host.share(self.answer.as_text(self._text))
+            self._context.host.share(self._as_text())
+
+    def _as_text(self) -> str:
+        return "\n\n".join(answer.as_text(text) for text, answer, _ in self._commands)
 
     def _clear(self) -> None:
         self._answerer.cancel()
@@ -92,6 +140,7 @@ class AnswerView(Column):
         self.answer: Answer | None = None
         self._explained = None
         self.headline = self.sentence = self.figure = ""
+        self.has_values = self.is_several = False
         self.ids.bars.show([])
         self.ids.words.marks = []
 
@@ -99,10 +148,23 @@ class AnswerView(Column):
         self._clear()
         self.headline, self.sentence = NO_ANSWER, message
 
-    def _show_answer(
-        self, predictor: Predictor, text: str, found: tuple[Answer, dict[str, float]]
-    ) -> None:
-        answer, scores = found
+    def _show_commands(self, predictor: Predictor, text: str, commands: list[Command]) -> None:
+        self._commands, self.is_several, cards = commands, len(commands) > 1, self.ids.commands
+        if not self.is_several:
+            self._show_answer(predictor, commands[0])
+            return
+        likely = tuple(label for command in commands for label in command.answer.labels)
+        self.answer, self._text = Answer((), 0.0, likely), text
+        self.headline, self._offered = f"{len(commands)} commands", ()
+        for card in cards.children[: max(len(cards.children) - len(commands), 0)]:
+            cards.remove_widget(card)
+        while len(cards.children) < len(commands):
+            cards.add_widget(CommandCard())
+        for card, command in zip(reversed(cards.children), commands, strict=True):
+            card.show(self._context, command)
+
+    def _show_answer(self, predictor: Predictor, command: Command) -> None:
+        text, answer, scores = command
         most = max(SHOWN_LABELS, min(len(answer.labels) + 1, 8))
         before = self._offered if self.answer and text == self._text else ()
         self._offered = offered(answer, predictor.labels, most, before)
@@ -111,8 +173,9 @@ class AnswerView(Column):
         self.sentence = answer.sentence
         # Bars under no answer would say that there is one. The labels stay, to teach it with.
         scores = scores if answer.labels else {}
-        sure = f"{percent(answer.confidence)} sure" if answer.labels else ""
-        self.figure = "as you taught" if answer.taught else sure
+        self.figure, self.has_values = figure(answer), predictor.has_slots and bool(answer.labels)
+        if self.has_values:
+            self.ids.said.show(self._context, command)
         self.ids.bars.show(bars(answer, scores, self._offered))
 
     def _show_marks(self, found: tuple[str, list[Mark]]) -> None:

@@ -9,7 +9,7 @@ from wordmote.tables import Choice, Question, Reading
 from wordmote_app.context import Context
 from wordmote_app.screens.page import Page
 from wordmote_app.state.navigator import Navigator
-from wordmote_app.state.training_set import spelling
+from wordmote_app.state.training_set import TrainingSet, spelling
 from wordmote_app.widgets.parts import load_layout
 from wordmote_app.widgets.rows import Item
 from wordmote_app.wording import NO_LABEL, brief, plain_message, quoted
@@ -23,6 +23,8 @@ QUESTIONS = {
     "header": "Which row has names?",
     "commas": "One label, or several?",
     "encoding": "Which reads right?",
+    "date_column": "Which is the date?",
+    "date_order": "Day or month first?",
 }
 
 
@@ -103,7 +105,7 @@ def with_a_classifier(context: Context, name: str, then: Callable[[], None]) -> 
 
     def chosen(is_new: bool) -> None:
         if is_new:
-            context.teacher.create(name, then=then)
+            context.teacher.create(TrainingSet(name), then)
         else:
             then()
 

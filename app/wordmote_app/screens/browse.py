@@ -13,6 +13,7 @@ from wordmote_app.screens.page import Page
 from wordmote_app.state.job import Job
 from wordmote_app.state.predictor import SHOWN_LABELS, Answer, offered
 from wordmote_app.state.training_set import Labels
+from wordmote_app.state.values import described
 from wordmote_app.state.worksheet import Filter
 from wordmote_app.theme import tone_of
 from wordmote_app.widgets.parts import load_layout
@@ -153,6 +154,8 @@ class BrowsePage(Page):
             facts.append("taught" if answer.labels else "taught: none of these")
         else:
             facts.append(f"{percent(answer.confidence)} sure" if answer.labels else "no label")
+        if answer and answer.entities:
+            facts.append(described(answer.entities, self.context.library.predictor.classifier))
         if self.selecting:
             facts += answer.labels if answer else ()
             icon, tone = ("check", "accent") if row in self._selection else ("unchosen", "muted")

@@ -1,13 +1,17 @@
 """Examples: those of one label, those that look wrong, and one to edit."""
 
+from functools import partial
 from typing import Any
 
 from kivy.properties import BooleanProperty, StringProperty
 
+from wordmote.commands.markup import unmarked
 from wordmote_app.context import Context
 from wordmote_app.screens.asking import LabelChoicePage, NamePage, confirm
+from wordmote_app.screens.marking import Marker  # noqa: F401  (examples.kv uses it)
 from wordmote_app.screens.page import Page
-from wordmote_app.state.training_set import Example, Labels, spelling
+from wordmote_app.state.training_set import Example, Labels, TrainingSet, spelling
+from wordmote_app.state.values import Entities, described, moved
 from wordmote_app.widgets.parts import load_layout
 from wordmote_app.widgets.rows import Item, Option
 from wordmote_app.wording import NO_LABEL, counted, named, quoted
@@ -39,8 +43,12 @@ class LabelPage(Page):
         self.owned = label is not None and predictor.owns(label)
 
         def item(index: int) -> Item:
-            doubt = doubts.get(examples[index])
-            return Item(examples[index].text, doubt.why if doubt else "", tone="against")
+            text = examples[index].text
+            if doubt := doubts.get(examples[index]):
+                return Item(text, doubt.why, tone="against")
+            return Item(
+                text, described(predictor.training_set.entities.get(text, ())), tone="accent"
+            )
 
         self.ids.rows.show(len(examples), item)
 
@@ -86,14 +94,15 @@ class LabelPage(Page):
         def give_back() -> None:
             self.ids.text.text = self.ids.text.text or (texts[0] if quietly else "")
 
+        def edit(old: TrainingSet) -> TrainingSet:
+            """Values may be typed as they are in a file: [kitchen](room)."""
+            typed = [unmarked(text) if can_mark else (text, []) for text in texts]
+            new = old.adding(Example(text, self._labels) for text, _ in typed)
+            return new.marking({text: tuple(entities) for text, entities in typed if entities})
+
+        can_mark = self.context.library.predictor.can_learn_slots
         self.ids.rows.scroll_to(0)
-        self.context.teacher.change(
-            lambda old: old.adding(Example(text, self._labels) for text in texts),
-            message,
-            self._path,
-            quietly=quietly,
-            failed=give_back,
-        )
+        self.context.teacher.change(edit, message, self._path, quietly=quietly, failed=give_back)
 
     def _add_lines(self, _: Any, lines: list[str]) -> bool:
         self._add(lines, f"Added {len(lines):,} examples, one for each line.", quietly=False)
@@ -137,25 +146,57 @@ class DoubtsPage(Page):
 
 class ExamplePage(Page):
     label = StringProperty()
+    can_mark = BooleanProperty(False)
+    # It is an answer, and becomes an example only if it is changed or saved.
+    is_proposed = BooleanProperty(False)
 
-    def __init__(self, context: Context, example: Example, is_new: bool = False) -> None:
+    def __init__(
+        self,
+        context: Context,
+        example: Example,
+        is_new: bool = False,
+        proposed: Entities | None = None,
+    ) -> None:
         self.context, self._example, self._labels = context, example, example.labels
         self._path, self._is_new = context.library.in_use["classifier"], is_new
-        super().__init__(title="Example", label=named(example.labels, 30))
-        self.ids.text.replace(example.text)
-        self.ids.text.field.cursor = self.ids.text.field.get_cursor_from_index(len(example.text))
+        predictor, text = context.library.predictor, example.text
+        self._entities = predictor.training_set.entities.get(text, proposed or ())
+        super().__init__(
+            title="Example",
+            label=named(example.labels, 30),
+            can_mark=predictor.can_learn_slots,
+            is_proposed=proposed is not None and text not in predictor.training_set.taught,
+        )
+        box, marker = self.ids.text, self.ids.marker
+        box.replace(text)
+        box.field.cursor = box.field.get_cursor_from_index(len(text))
+        self._shown = box.text.strip()  # A box changes line ends, and that is no edit.
+        marker.attach(
+            context.navigator, box.text, self._entities, partial(predictor.slots, self._labels)
+        )
+        box.bind(text=lambda _, edited: marker.edit(edited))
 
     def shortcuts(self) -> dict[str, Any]:
-        return {"s": self.context.navigator.back}
+        return {"s": self.save}
+
+    def save(self) -> None:
+        self._is_new |= self.is_proposed
+        self.context.navigator.back()
 
     def leave(self, focus: Any) -> None:
         """However the page is left, the edit is kept."""
         super().leave(focus)
-        old, new = self._example, Example(self.ids.text.text.strip(), self._labels)
-        if new.text and (new != old or self._is_new):
-            self._example, self._is_new = new, False
-            message = f"Saved {quoted(new.text)} as {named(new.labels, 40)}."
-            self.context.teacher.change(lambda x: x.without(old).teaching(new), message, self._path)
+        old, text = self._example, self.ids.text.text.strip()
+        new = Example(old.text if text == self._shown else text, self._labels)
+        entities = moved(self.ids.marker.entities, new.text)
+        if new.text and ((new, entities) != (old, self._entities) or self._is_new):
+            self._example, self._entities, self._shown = new, entities, text
+            self._is_new = self.is_proposed = False
+            self.context.teacher.change(
+                lambda x: x.without(old).teaching(new).marking({new.text: entities}),
+                f"Saved {quoted(new.text)} as {named(new.labels, 40)}.",
+                self._path,
+            )
 
     def choose_label(self) -> None:
         def chosen(label: str | None) -> None:
@@ -167,8 +208,9 @@ class ExamplePage(Page):
     def delete(self) -> None:
         self.ids.text.replace("")
         self.context.navigator.back()
-        message = f"Deleted {quoted(self._example.text)}."
-        self.context.teacher.change(lambda old: old.without(self._example), message)
+        if not self.is_proposed:
+            message = f"Deleted {quoted(self._example.text)}."
+            self.context.teacher.change(lambda old: old.without(self._example), message)
 
 
 load_layout(__file__)

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from kivy.clock import Clock
 from kivy.properties import BooleanProperty, NumericProperty, StringProperty
 
 from wordmote.tables.labels import LabelColumns
@@ -16,14 +17,17 @@ from wordmote_app.screens.topics import TopicsPage
 from wordmote_app.state.bookmark import Bookmark
 from wordmote_app.state.job import Job
 from wordmote_app.state.library import BUILT_IN
+from wordmote_app.state.reporter import Counter, Reporter
 from wordmote_app.state.sheet import SUFFIXES, Sheet
 from wordmote_app.state.worksheet import Filter, Summary
 from wordmote_app.theme import tone_of
 from wordmote_app.widgets.parts import Bar, load_layout
 from wordmote_app.widgets.rows import Item
-from wordmote_app.wording import UNLABELLED, brief, counted, percent, plain_message
+from wordmote_app.wording import UNLABELLED, brief, counted, percent, plain_message, quoted
 
 CHARTED_LABELS = 6
+TASKS = {TopicsPage: "topics", LabelNextPage: "labelling"}
+REMEMBER_SECONDS = 20  # A Pi is often just switched off.
 
 
 def chart(summary: Summary) -> list[Bar]:
@@ -49,7 +53,7 @@ def named(sheet: Sheet, columns: list[int]) -> str:
 
 
 class FilesPage(Page):
-    waits = True
+    waits = teaches = True
     name = StringProperty()
     form = StringProperty("csv")
     status = StringProperty()
@@ -72,7 +76,11 @@ class FilesPage(Page):
         self.context, navigator = context, context.navigator
         self.job = Job(context.library, context.settings, navigator.notify, partial(ask, navigator))
         self._returning: Bookmark | None = None  # Until its rows have been read.
-        super().__init__(context.library, self.job, title="Files", role="classifier")
+        self._reporter = Reporter(context, self.job, partial(ask, navigator))
+        super().__init__(
+            context.library, self.job, self._reporter, title="Files", role="classifier"
+        )
+        self.remembering = Clock.schedule_interval(lambda _: self.remember(), REMEMBER_SECONDS)
 
     def shortcuts(self) -> dict[str, Any]:
         return {"o": self.choose, "s": self.save, "f": partial(self.browse, Filter())}
@@ -99,10 +107,12 @@ class FilesPage(Page):
         if self._returning:
             bookmark = self._returning._replace(on_show=context.navigator.tab == "files")
         elif address:
-            lists = [x.ids.rows for x in context.navigator.pages("files") if type(x) is BrowsePage]
+            pages = context.navigator.pages("files")
+            task = next((TASKS[type(x)] for x in pages if type(x) in TASKS), "")
+            lists = [x.ids.rows for x in pages if type(x) is BrowsePage and not task]
             place = int(lists[0].offset // lists[0].row_height) if lists else 0
             on_show, wanted = context.navigator.tab == "files", job.filter if lists else None
-            bookmark = Bookmark(address, job.reading, job.edits, on_show, wanted, place)
+            bookmark = Bookmark(address, job.reading, job.edits, on_show, wanted, place, task)
         else:
             bookmark = None
         if (saved := bookmark and bookmark.as_json()) != context.settings.bookmark:
@@ -145,6 +155,29 @@ class FilesPage(Page):
     def save(self) -> None:
         if (job := self.job).worksheet:
             self.context.saver.save(f"{job.stem}-results", f".{job.form}", job.writer())
+
+    def save_report(self) -> None:
+        job, library = self.job, self.context.library
+        if not (worksheet := job.worksheet):
+            return
+        by_topic = Item("By topic", "As in “Find topics”, with your changes", "topics")
+        choices: list[tuple[Item, tuple[str, Counter]]] = [
+            (by_topic, ("topic", job.topics().counter()))
+        ]
+        # Every report has the sentiment.
+        if library.predictor.classifier and library.in_use["classifier"] != BUILT_IN["classifier"]:
+            name = quoted(library.predictor.training_set.name)
+            by_label = Item("By label", f"The answers of {name}", "label")
+            choices.insert(0, (by_label, ("label", job.counter())))
+        if worksheet.label_columns:
+            by_column = Item("By the file's labels", f"In {quoted(self.label_column)}", "table")
+            choices.append((by_column, ("label", lambda _: worksheet.truths())))
+        question = (
+            "One web page with the counts, moods, trends and typical messages. It quotes some rows."
+        )
+        navigator = self.context.navigator
+        page = ChoicePage(navigator, "Report", choices, lambda x: self._reporter.save(*x), question)
+        navigator.open(page)
 
     def choose_text_column(self) -> None:
         job, document = self.job, self.job.document
@@ -197,6 +230,8 @@ class FilesPage(Page):
                 self.status = f"{summary.answered:,} of {self.status} answered"
             elif job.is_relearning:
                 self.status += "  ·  learning what you taught…"
+            if (share := self._reporter.progress) is not None:
+                self.status += f"  ·  writing the report, {share:.0%}"
             self.note = brief(plain_message(" ".join(sheet.notes)), 400)
             if len(sheet.columns) > 1:
                 labels = job.worksheet.label_columns
@@ -214,7 +249,11 @@ class FilesPage(Page):
             and (library.predictor.classifier or not library.busy)
         ):
             self._returning = None
-            if bookmark.filter:
+            if bookmark.task == "topics":
+                self.find_topics(False)
+            elif bookmark.task == "labelling":
+                self.label_next()
+            elif bookmark.filter:
                 job.select(bookmark.filter)
                 self.context.navigator.open(BrowsePage(self.context, job, bookmark.place))
 

@@ -9,15 +9,16 @@ from kivy.properties import BooleanProperty, NumericProperty, StringProperty
 from wordmote.tables import Reading
 from wordmote.tables.spreadsheet import write_rows
 from wordmote_app.context import Context
+from wordmote_app.host import Document
 from wordmote_app.screens.asking import ChoicePage, NamePage, ask, ask_encoding, confirm
 from wordmote_app.screens.bin import BinPage
 from wordmote_app.screens.examples import DoubtsPage, LabelPage
 from wordmote_app.screens.page import Page
 from wordmote_app.state import handover
 from wordmote_app.state.importer import Importer
-from wordmote_app.state.sheet import SUFFIXES, example_rows
-from wordmote_app.state.training import needs, verdict
-from wordmote_app.state.training_set import spelling
+from wordmote_app.state.sheet import EXAMPLE_SUFFIXES, example_rows
+from wordmote_app.state.training import needs, slots, verdict
+from wordmote_app.state.training_set import TrainingSet, spelling
 from wordmote_app.widgets.parts import Bar, load_layout
 from wordmote_app.widgets.rows import Item
 from wordmote_app.wording import NO_LABEL, counted, percent, quoted
@@ -28,7 +29,7 @@ LISTED_LABELS = 8
 def name_new_classifier(context: Context) -> None:
     def named(name: str) -> None:
         context.navigator.show("teach")
-        context.teacher.create(name)
+        context.teacher.create(TrainingSet(name))
 
     hint = "Give it a name, such as Support mail."
     context.navigator.open(NamePage(context.navigator, "New classifier", hint, "", named))
@@ -39,6 +40,7 @@ class TeachPage(Page):
     own = BooleanProperty(False)  # It is made from examples alone, and corrects no other.
     headline = StringProperty()
     sentence = StringProperty()
+    slots = StringProperty()
     busy = BooleanProperty(False)
     ready = BooleanProperty(False)
     examples = NumericProperty()
@@ -51,7 +53,7 @@ class TeachPage(Page):
     def __init__(self, context: Context) -> None:
         self.context, self._importer = context, Importer(context, partial(ask, context.navigator))
         self._shown = ""
-        super().__init__(context.library, title="Teach", role="classifier")
+        super().__init__(context.library, self._importer, title="Teach", role="classifier")
         self.ids.label.field.bind(on_lines=self._add_labels)
 
     def refresh(self) -> None:
@@ -63,16 +65,18 @@ class TeachPage(Page):
         self.headline, self.sentence = verdict(training_set, library.report)
         if self.own and library.has_unlabelled and library.report and library.report.turns_away:
             self.sentence += " The rows of the open file show it what to leave with no label."
+        self.slots = slots(library.predictor.classifier)
         if library.problem:
             self.headline, self.sentence = "It can't learn", library.problem
         has_classifier = library.predictor.classifier is not None and not library.problem
         self.ready = has_classifier and bool(self.own or self.examples)
         self.doubts = len(library.doubts())
         last = self._importer.reports.get(path)
-        self.imported, self.guessed_encoding = (
-            last.report if last else "",
-            bool(last and last.encodings),
-        )
+        imported = self._importer.problem or (last.report if last else "")
+        if imported and imported != self.imported:  # The button that asked for it is far below.
+            self.ids.scroller.scroll_y = 1
+        self.imported = imported
+        self.guessed_encoding = bool(last and last.encodings and not self._importer.problem)
         bars = self._bars()
         if self._shown != path:
             self.ids.scroller.scroll_y = 1
@@ -119,10 +123,11 @@ class TeachPage(Page):
     def choose_file(self, as_new: bool | None = None) -> None:
         """A spreadsheet adds to one's own classifier, and otherwise makes a new one."""
         as_new = not self.own if as_new is None else as_new
+        self.context.host.open_document(EXAMPLE_SUFFIXES, partial(self.read, as_new=as_new))
+
+    def read(self, document: Document, as_new: bool = True) -> None:
         path = None if as_new else self.context.library.in_use["classifier"]
-        self.context.host.open_document(
-            SUFFIXES, lambda file: self._importer.read(file, path, Reading())
-        )
+        self._importer.read(document, path, Reading())
 
     def choose_encoding(self) -> None:
         last = self._importer.reports[self._shown]
@@ -131,6 +136,7 @@ class TeachPage(Page):
 
     def close_report(self) -> None:
         self._importer.reports.pop(self._shown, None)
+        self._importer.problem = ""
         self.refresh()
 
     def open_bin(self) -> None:
@@ -148,7 +154,10 @@ class TeachPage(Page):
     def export(self) -> None:
         training_set = self.context.library.predictor.training_set
         write = partial(write_rows, rows=example_rows(training_set))
-        self.context.saver.save(f"{training_set.name}-examples", ".csv", write)
+        is_fixed = any(not e.text for marks in training_set.entities.values() for e in marks)
+        note = " A CSV can't hold the slots' lists and fixed values. “Save as file” does."
+        note *= bool(training_set.lists or is_fixed)
+        self.context.saver.save(f"{training_set.name}-examples", ".csv", write, note)
 
     def rename(self) -> None:
         def named(name: str) -> None:

@@ -12,6 +12,7 @@ from wordmote_app.screens.browse import BrowsePage
 from wordmote_app.screens.page import Page
 from wordmote_app.state.grouping import Group
 from wordmote_app.state.job import Job
+from wordmote_app.state.training_set import TrainingSet
 from wordmote_app.state.worksheet import Filter
 from wordmote_app.widgets.parts import load_layout
 from wordmote_app.widgets.rows import Item, Option
@@ -89,7 +90,7 @@ class TopicsPage(Page):
             message = f"Added {counted(self.kept, 'topic')} as labels."
             context.teacher.change(lambda old: old.teaching(*examples), message)
         else:
-            context.teacher.create(self._job.stem, self.grouping.examples())
+            context.teacher.create(TrainingSet(self._job.stem).adding(self.grouping.examples()))
 
     def _note(self, group: Group) -> str:
         return f"{counted(len(group.rows), 'row')} · {', '.join(group.keywords)}"

@@ -15,6 +15,7 @@ class Bookmark(NamedTuple):
     on_show: bool  # Whether Files was the tab in use.
     filter: Filter | None  # Of the list of rows, if that was open.
     place: int  # The first row in sight.
+    task: str = ""  # "topics" or "labelling", if that page was open.
 
     def as_json(self) -> dict[str, Any]:
         """A search is typed text, so it is not kept, and neither is a place among its results."""
@@ -40,6 +41,7 @@ class Bookmark(NamedTuple):
                 bool(saved["on_show"]),
                 Filter(**saved["filter"]) if saved["filter"] else None,
                 int(saved["place"]),
+                str(saved["task"]),
             )
         except (AttributeError, KeyError, TypeError, ValueError):
             return None

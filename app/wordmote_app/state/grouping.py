@@ -1,11 +1,13 @@
 """The topics of a file's rows, as the person has renamed, merged and dropped them."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 from typing import TypeVar
 
 import wordmote
+from wordmote.inbox.sample import Progress
 from wordmote.inbox.topics import MOST
 from wordmote_app.state.changing import Changing
 from wordmote_app.state.training_set import Example, spelling
@@ -84,7 +86,20 @@ class Grouping(Changing):
             )
         ]
 
-    def _search(self, progress: Callable[[float], None]) -> list[Group]:
+    def counter(self) -> Callable[[Progress], list[tuple[str, ...]]]:
+        """For a worker: each row's topic, by its name as it is now. A dropped one's have none."""
+        found, edits = [] if self.working else self._found, deepcopy(self.edits)
+
+        def count(progress: Progress) -> list[tuple[str, ...]]:
+            names: list[tuple[str, ...]] = [()] * len(self._texts)
+            for group in _edited(found or self._search(progress), edits):
+                for row in () if group.is_dropped else group.rows:
+                    names[row] = (group.name,)
+            return names
+
+        return count
+
+    def _search(self, progress: Progress) -> list[Group]:
         rows = self._rows()
         found = wordmote.topics([self._texts[i] for i in rows], self.edits.count, progress=progress)
         members: list[list[int]] = [[] for _ in found]
@@ -97,19 +112,7 @@ class Grouping(Changing):
         return [Group(topic.name, [topic.name], topic.keywords, each) for topic, each in pairs]
 
     def _regroup(self) -> None:
-        named: dict[str, list[Group]] = {}
-        for topic in self._found:
-            named.setdefault(self.edits.names.get(topic.name, topic.name), []).append(topic)
-        self.groups = [
-            Group(
-                name,
-                [topic.name for topic in topics],
-                _in_turn([topic.keywords for topic in topics]),
-                _in_turn([topic.rows for topic in topics]),
-                all(topic.name in self.edits.dropped for topic in topics),
-            )
-            for name, topics in named.items()
-        ]
+        self.groups = _edited(self._found, self.edits)
         self.changed()
 
     def _show_progress(self, share: float) -> None:
@@ -130,6 +133,22 @@ def spread(items: Sequence[T], most: int, start: int = 0) -> list[T]:
     if len(items) <= most:
         return list(items)
     return [items[(start + i * len(items) // most) % len(items)] for i in range(most)]
+
+
+def _edited(found: list[Group], edits: Edits) -> list[Group]:
+    named: dict[str, list[Group]] = {}
+    for topic in found:
+        named.setdefault(edits.names.get(topic.name, topic.name), []).append(topic)
+    return [
+        Group(
+            name,
+            [topic.name for topic in topics],
+            _in_turn([topic.keywords for topic in topics]),
+            _in_turn([topic.rows for topic in topics]),
+            all(topic.name in edits.dropped for topic in topics),
+        )
+        for name, topics in named.items()
+    ]
 
 
 def _in_turn(lists: list[list[T]]) -> list[T]:

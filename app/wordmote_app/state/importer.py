@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from wordmote.tables import Choice, Question, Reading
 from wordmote_app.context import Context
 from wordmote_app.host import Document
 from wordmote_app.state import encodings
+from wordmote_app.state.changing import Changing
 from wordmote_app.state.job import Ask
 from wordmote_app.state.sheet import read_examples
 from wordmote_app.state.training_set import Example, TrainingSet
@@ -22,13 +22,14 @@ NOTES = 8
 class Import(NamedTuple):
     document: Document
     reading: Reading
-    examples: list[Example]
+    contents: TrainingSet
     notes: list[str]
     encodings: list[Choice]  # If the file's is a guess.
 
     @property
     def headline(self) -> str:
-        return f"Read {counted(len(self.examples), 'example')} from {quoted(self.document.name)}."
+        count = counted(len(self.contents.examples), "example")
+        return f"Read {count} from {quoted(self.document.name)}."
 
     @property
     def report(self) -> str:
@@ -36,14 +37,15 @@ class Import(NamedTuple):
         return "\n".join([self.headline, *notes])
 
 
-class Importer:
+class Importer(Changing):
     def __init__(self, context: Context, ask: Ask) -> None:
+        super().__init__()
         self._context, self._ask = context, ask
-        self._reader = Worker(context.navigator.notify, dutiful=True)
+        self._reader = Worker(self._fail, dutiful=True)
+        self.problem = ""  # Why the last file could not be read.
         self.reports: dict[str, Import] = {}  # By the classifier's path.
-        self._added: dict[
-            str, set[Example]
-        ] = {}  # What each of those imports brought that was new.
+        # What each of those imports brought that was new.
+        self._added: dict[str, set[Example]] = {}
 
     def read(
         self, document: Document, path: str | None, reading: Reading, again: bool = False
@@ -55,8 +57,8 @@ class Importer:
             try:
                 with context.settings.scratch() as folder:
                     file = document.local(folder)
-                    examples, notes = read_examples(file, reading, known)
-                    return Import(document, reading, examples, notes, encodings.choices(file))
+                    contents, notes = read_examples(file, reading, known)
+                    return Import(document, reading, contents, notes, encodings.choices(file))
             except Question as question:
                 return question
 
@@ -71,18 +73,25 @@ class Importer:
                 context.teacher.change(edit, found.headline, path, quietly=True)
                 self.reports[path] = found
             else:
-                made = context.teacher.create(Path(document.name).stem, found.examples)
-                self.reports[made], self._added[made] = found, set(found.examples)
+                made = context.teacher.create(found.contents)
+                self.reports[made], self._added[made] = found, set(found.contents.examples)
 
+        self.problem = ""
+        self.changed()
         context.navigator.notify("Reading…", lasting=True)
         self._reader.submit(read, add)
+
+    def _fail(self, problem: str) -> None:
+        self.problem = f"Nothing was read. {problem}"
+        self._context.navigator.notify("")
+        self.changed()
 
     def _edit(self, path: str, found: Import, again: bool) -> Callable[[TrainingSet], TrainingSet]:
         def edit(old: TrainingSet) -> TrainingSet:
             misread = self._added.get(path, set()) if again else set()
             rest, gone = old.without(*misread), {x for e in misread for x in e.labels}
             labels = tuple(x for x in rest.labels if rest.counts[x] or x not in gone)
-            self._added[path] = set(found.examples) - set(rest.examples)
-            return replace(rest, labels=labels).adding(found.examples)
+            self._added[path] = set(found.contents.examples) - set(rest.examples)
+            return replace(rest, labels=labels).joining(found.contents)
 
         return edit

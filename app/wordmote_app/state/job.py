@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
+from wordmote.inbox.sample import Progress
 from wordmote.learning.teach import MOST_UNLABELLED
 from wordmote.tables import Question, Reading
 from wordmote.tables.labels import LabelColumns
@@ -15,6 +16,7 @@ from wordmote_app.state.library import Library
 from wordmote_app.state.predictor import Predictor
 from wordmote_app.state.settings import Settings
 from wordmote_app.state.sheet import Sheet, read_sheet
+from wordmote_app.state.training_set import Labels
 from wordmote_app.state.worker import Worker
 from wordmote_app.state.worksheet import Filter, Summary, Worksheet
 
@@ -181,10 +183,23 @@ class Job(Changing):
 
         return write
 
-    def _finished(self) -> Callable[[], tuple[Worksheet, Predictor]]:
-        """For a worker: answers that reflect all that is taught. Rows left by a stop stay so."""
+    def counter(self) -> Callable[[Progress], list[Labels]]:
+        """For a worker: each row's labels, once all that is taught is learned."""
+        finished = self._finished(whole=True)
+
+        def count(progress: Progress) -> list[Labels]:
+            worksheet, predictor = finished()
+            return worksheet.labels(predictor)
+
+        return count
+
+    def _finished(self, whole: bool = False) -> Callable[[], tuple[Worksheet, Predictor]]:
+        """For a worker: answers that reflect all that is taught.
+
+        Rows that a stop left have none, unless the `whole` file is wanted.
+        """
         assert self.worksheet
-        worksheet, stopped = self.worksheet.snapshot(), self.stopped
+        worksheet, stopped = self.worksheet.snapshot(), self.stopped and not whole
         once_learned = self._library.once_learned()
 
         def finish() -> tuple[Worksheet, Predictor]:

@@ -208,7 +208,7 @@ class Library(Changing):
         elif file == self.file_of(path):
             old, new = self.predictor.training_set, self.training_set_of(path)
             self.predictor = Predictor(new, self.predictor.classifier, self.predictor.start)
-            if self.busy or (old.labels, old.examples) != (new.labels, new.examples):
+            if self.busy or not old.teaches_as(new):
                 self._learn()
             else:
                 self.changed()

@@ -7,8 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from wordmote import Classifier, Reason
+from wordmote.commands.splitting import split
+from wordmote.heads.token_features import width
 from wordmote.tables import Fault
+from wordmote_app.state import values
 from wordmote_app.state.training_set import Labels, TrainingSet
+from wordmote_app.state.values import Entities
 from wordmote_app.wording import NO_ANSWER, brief, named, percent, plain_message
 
 SENTIMENT_EXAMPLES = [
@@ -20,6 +24,8 @@ SENTIMENT_EXAMPLES = [
 SHOWN_LABELS = 3
 # The label comes from the whole text. Effects cost a run for each word, so they stop here.
 EXPLAINED_CHARACTERS = 1000
+# With this share of actions among its labels, a classifier is for commands, and not for messages.
+ACTIONS = 0.5
 
 
 class Answer(NamedTuple):
@@ -28,6 +34,7 @@ class Answer(NamedTuple):
     likely: Labels = ()  # The likeliest few labels, best first.
     reason: Reason | Fault | None = None
     taught: bool = False
+    entities: Entities = ()
 
     @property
     def name(self) -> str:
@@ -41,9 +48,6 @@ class Answer(NamedTuple):
         subject = "This row " * isinstance(self.reason, Fault)
         return plain_message(subject + self.reason.message) if self.reason else ""
 
-    def as_taught(self, labels: Labels) -> "Answer":
-        return Answer(labels, 1.0, tuple(dict.fromkeys(labels + self.likely)), taught=True)
-
     def as_text(self, text: str) -> str:
         """What is copied or shared."""
         verdict = ", ".join(self.labels) or self.name
@@ -51,13 +55,25 @@ class Answer(NamedTuple):
             verdict += f". {self.sentence}"
         elif self.labels and not self.taught:
             verdict += f" ({percent(self.confidence)} sure)"
+        if self.entities:
+            verdict += f"\n{values.described(self.entities)}"
         return f"{verdict}\n“{brief(text, 500)}”"
+
+
+class Command(NamedTuple):
+    """A text, or one of its several commands."""
+
+    text: str
+    answer: Answer
+    scores: dict[str, float]  # Of every label.
 
 
 class Mark(NamedTuple):
     word: str
     strength: float = 0.0  # From -1, against the label, to 1, for it.
     known: bool = True
+    slot: str = ""  # Of a word in a value.
+    is_last: bool = True  # Of its value's words.
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,14 +93,57 @@ class Predictor:
         """Whether the person made this label, and so can rename it."""
         return not self.start or label not in self.start.labels
 
+    @property
+    def has_slots(self) -> bool:
+        return bool(self.classifier and self.classifier.tagger or self.training_set.slots)
+
+    @property
+    def can_learn_slots(self) -> bool:
+        return self.start is None or bool(self.start.head and width(self.start.encoder))
+
+    @property
+    def takes_commands(self) -> bool:
+        head = self.classifier and self.classifier.head
+        actions = sum(map(bool, head.config.refusals)) if head else 0
+        return self.has_slots or actions >= ACTIONS * len(self.labels)
+
+    def slots(self, labels: Labels) -> list[str]:
+        """Their names, with those that these labels have first."""
+        found = {slot: set(used) for slot, used in self.training_set.slots.items()}
+        if self.start and self.start.tagger:
+            schema = self.start.tagger.schema
+            for label, (slots, _) in schema.labels.items():
+                for slot in slots:
+                    found.setdefault(schema.slots[slot].name, set()).add(label)
+        return sorted(found, key=lambda slot: found[slot].isdisjoint(labels))
+
     def answer(self, text: str) -> tuple[Answer, dict[str, float]]:
         """The answer, and every label's score."""
         assert self.classifier
         found = self.classifier.classify(text)
         likely = tuple(label for label, _ in found.top(SHOWN_LABELS))
-        answer = Answer(tuple(found.labels), found.confidence, likely, found.reason)
-        taught = self.training_set.taught.get(text.strip())
-        return answer if taught is None else answer.as_taught(taught), found.scores
+        answer = Answer(
+            tuple(found.labels), found.confidence, likely, found.reason, False, (*found.entities,)
+        )
+        return self.as_taught(text, answer), found.scores
+
+    def as_taught(self, text: str, answer: Answer) -> Answer:
+        """The classifier's answer, unless the person has given their own for this text."""
+        if (labels := self.training_set.taught.get(text.strip())) is None:
+            return answer
+        entities = answer.entities if labels == answer.labels else ()
+        marks = self.training_set.entities.get(text.strip(), ())
+        if labels and (marks or self.start is None):
+            entities = marks and values.resolved(self.classifier, values.moved(marks, text))
+        return Answer(labels, 1.0, (*dict.fromkeys(labels + answer.likely),), None, True, entities)
+
+    def commands(self, text: str) -> list[Command]:
+        """At least one. A message, and a text that was taught whole, are not cut."""
+        assert self.classifier
+        parts = [text]
+        if self.takes_commands and text.strip() not in self.training_set.taught:
+            parts = [part.text for part in split(text, self.classifier.classify)]
+        return [Command(part, *self.answer(part)) for part in parts]
 
     def marks(self, text: str) -> tuple[str, list[Mark]]:
         """The likeliest label, and each word's pull on it."""
@@ -118,12 +177,23 @@ def answers(classifier: Classifier, texts: list[str]) -> list[Answer]:
     ranks = np.argsort(-found.scores, axis=1)[:, :SHOWN_LABELS].tolist()
     likely = cache(lambda *best: tuple(names[i] for i in best))
     labels = cache(lambda *applying: applying)
+    entities = map(tuple, found.entities or [[]] * len(texts))
+    rows = zip(ranks, found.confidences, found.reasons, entities, strict=True)
     return [
-        Answer(labels(*found.applying(i)), sure, likely(*best) if sure else (), reason)
-        for i, (best, sure, reason) in enumerate(
-            zip(ranks, found.confidences, found.reasons, strict=True)
-        )
+        Answer(labels(*found.applying(i)), sure, likely(*best) if sure else (), reason, False, own)
+        for i, (best, sure, reason, own) in enumerate(rows)
     ]
+
+
+def marked_words(text: str, entities: Entities) -> list[Mark]:
+    """The words of a text's opening, with those of each value marked."""
+    text, marks, at = opening(text), list[Mark](), 0
+    for entity in entities:
+        if (said := entity.text.split()) and entity.end <= len(text):
+            marks += map(Mark, text[at : entity.start].split())
+            marks += (Mark(word, 1, slot=entity.name, is_last=False) for word in said)
+            marks[-1], at = marks[-1]._replace(is_last=True), entity.end
+    return marks + list(map(Mark, text[at:].split()))
 
 
 def offered(answer: Answer, labels: Labels, most: int, before: Labels = ()) -> Labels:

@@ -9,15 +9,19 @@ from itertools import chain
 from pathlib import Path
 
 from wordmote import InputError, LimitError, tables
+from wordmote.commands.markup import marked
 from wordmote.learning import examples
 from wordmote.tables import Choice, Fault, Question, Reading, labelled
 from wordmote.tables.columns import added
+from wordmote.tables.dates import read_dates
+from wordmote.tables.documents import YAML
 from wordmote.tables.labels import LabelColumns
 from wordmote.tables.source import Cell, joined
 from wordmote_app.state import encodings
 from wordmote_app.state.training_set import Example, TrainingSet, spelling
 
 SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".gz", ".xlsx")
+EXAMPLE_SUFFIXES = (*SUFFIXES, *YAML)
 # The rows are held in memory. The command streams a file of any size.
 ROWS, CHARACTERS = 1_000_000, 200_000_000
 
@@ -78,6 +82,8 @@ def read_sheet(path: Path, reading: Reading) -> Iterator[tuple[Sheet, float]]:
             sheet.texts += map(str.strip, joined(rows, sheet.text_columns))
             sheet.numbers += numbers
             yield sheet, table.progress or 0.0
+    if (labels := sheet.label_columns) and _are_dates(sheet, labels.positions[0]):
+        sheet.label_columns = None  # Dates repeat, as labels do.
     sheet.notes, sheet.encodings = notes, encodings.choices(path)
     for i, fault in list(sheet.faults.items())[:1]:
         others = f" {len(sheet.faults) - 1:,} more can't be read." * (len(sheet.faults) > 1)
@@ -86,7 +92,7 @@ def read_sheet(path: Path, reading: Reading) -> Iterator[tuple[Sheet, float]]:
 
 def read_examples(
     path: Path, reading: Reading, known: tuple[str, ...]
-) -> tuple[list[Example], list[str]]:
+) -> tuple[TrainingSet, list[str]]:
     """The examples, with labels spelled as the `known` ones are, and notes on what was skipped."""
     with _noting(path) as notes:
         found = _with_one_label_or_several(path, reading)
@@ -100,9 +106,11 @@ def read_examples(
         x: spelling(x, known) for x in labels if examples.label_key(x) != examples.NONE_OF_THESE
     }
     rows = zip(found.texts, found.label_lists, strict=True)
-    return [
+    read = TrainingSet(path.stem, lists=found.lists).adding(
         Example(text, tuple(names[x] for x in given if x in names)) for text, given in rows
-    ], notes
+    )
+    marks = zip(found.texts, found.entities or (), strict=False)
+    return read.marking({text: tuple(entities) for text, entities in marks if entities}), notes
 
 
 def example_rows(training_set: TrainingSet) -> Iterator[list[str]]:
@@ -112,7 +120,13 @@ def example_rows(training_set: TrainingSet) -> Iterator[list[str]]:
     for text, labels in training_set.examples:
         # A list, because a label's name may hold any separator.
         listed = json.dumps(labels, ensure_ascii=False)
+        text = marked(text, training_set.entities.get(text, ()))
         yield [text, listed if several else (*labels, examples.NONE_OF_THESE)[0]]
+
+
+def _are_dates(sheet: Sheet, column: int) -> bool:
+    cells = [row[column] for row in sheet.rows[:100]]
+    return 2 * sum(map(bool, read_dates(cells, "day-first"))) > len(cells)
 
 
 def _with_one_label_or_several(path: Path, reading: Reading) -> examples.Examples:

@@ -4,14 +4,18 @@ import hashlib
 import json
 import os
 import uuid
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from wordmote import Classifier, InputError, WordmoteError
+from wordmote.commands.markup import Entity
 from wordmote.output import replacing
 from wordmote_app import __version__
 from wordmote_app.state.training_set import Example, TrainingSet
 
-FORMAT = 1
+# Format 2 adds values. A file with none is written as format 1, which earlier releases also read.
+FORMAT = 2
 # A training set names the built-in classifier so, because its path changes with the installation.
 SENTIMENT = "sentiment"
 
@@ -76,26 +80,53 @@ def from_json(data: bytes, source: object) -> TrainingSet:
         examples = [Example(_text(x["text"]), _texts(x["labels"])) for x in saved["examples"]]
         confirmed = frozenset(x["text"] for x in saved["examples"] if x.get("confirmed"))
         found = TrainingSet(_text(saved["name"]), start, _texts(saved["labels"]), (), confirmed)
-        return found.adding(examples)
-    except (ValueError, KeyError, TypeError):
+        lists = {slot: dict(listed.items()) for slot, listed in saved.get("lists", {}).items()}
+        entities = {
+            x["text"]: tuple(_entity(x["text"], entity) for entity in x["entities"])
+            for x in saved["examples"]
+            if "entities" in x
+        }
+        return replace(found, lists=lists).adding(examples).marking(entities)
+    except (ValueError, KeyError, TypeError, AttributeError):
         raise InputError(f"{source} is damaged. It is left as it is: mend or move it.") from None
 
 
 def as_json(training_set: TrainingSet) -> bytes:
     """One example a line, for people who read the file."""
-    encode = json.JSONEncoder(ensure_ascii=False).encode
-    head = {
-        "format": FORMAT,
+    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    marked = training_set.entities
+    has_values = training_set.lists or any(e.text in marked for e in training_set.examples)
+    head: dict[str, object] = {
+        "format": FORMAT if has_values else 1,
         "name": training_set.name,
         "start": training_set.start,
         "labels": training_set.labels,
     }
-    lines = ",\n".join(
-        encode(e._asdict() | ({"confirmed": True} if e.text in training_set.confirmed else {}))
-        for e in training_set.examples
-    )
+    if training_set.lists:
+        head["lists"] = training_set.lists
+    lines = ",\n".join(encode(_record(example, training_set)) for example in training_set.examples)
     # A lone surrogate becomes JSON's own escape for it.
     return f'{encode(head)[:-1]}, "examples": [\n{lines}\n]}}\n'.encode(errors="backslashreplace")
+
+
+def _record(example: Example, training_set: TrainingSet) -> dict[str, object]:
+    record = example._asdict()
+    if example.text in training_set.confirmed:
+        record["confirmed"] = True
+    if entities := training_set.entities.get(example.text):
+        record["entities"] = [
+            {"entity": e.name, "start": e.start, "end": e.end}
+            | ({} if e.value is None else {"value": e.value})
+            for e in entities
+        ]
+    return record
+
+
+def _entity(text: str, saved: dict[str, Any]) -> Entity:
+    start, end = saved["start"], saved["end"]
+    if not 0 <= start <= end <= len(text):
+        raise ValueError
+    return Entity(_text(saved["entity"]), saved.get("value"), text[start:end], start, end)
 
 
 def _text(value: object) -> str:

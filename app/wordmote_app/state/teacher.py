@@ -11,6 +11,7 @@ from wordmote_app.state.library import Library
 from wordmote_app.state.navigator import Navigator, Offer
 from wordmote_app.state.store import as_json
 from wordmote_app.state.training_set import Example, Labels, TrainingSet
+from wordmote_app.state.values import guessed
 from wordmote_app.state.worker import Worker
 from wordmote_app.wording import counted, named, quoted
 
@@ -25,6 +26,10 @@ class Step(NamedTuple):
     message: str
     binned: Binned | None = None  # What goes into the bin.
     restored: Binned | None = None  # What comes out of it.
+
+    @property
+    def makes(self) -> bool:
+        return self.before is None and self.after is not None and self.after.start is None
 
     def reversed(self) -> "Step":
         return Step(self.path, self.after, self.before, self.message, self.restored, self.binned)
@@ -43,7 +48,9 @@ class Teacher:
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._done.get(self._in_use))
+        """Not as far as the classifier's making: it would take its history out of reach."""
+        steps = self._done.get(self._in_use)
+        return bool(steps and not steps[-1].makes)
 
     @property
     def can_redo(self) -> bool:
@@ -51,15 +58,21 @@ class Teacher:
 
     def teach(self, texts: Sequence[str], labels: Labels, quietly: bool = False) -> None:
         what = quoted(texts[0]) if len(texts) == 1 else counted(len(texts), "row")
-        self.change(
-            lambda old: old.teaching(*(Example(text, labels) for text in texts)),
-            f"Taught {what} as {named(labels, 40)}.",
-            quietly=quietly,
-        )
+        classifier = self._library.predictor.classifier
 
-    def create(
-        self, name: str, examples: Sequence[Example] = (), then: Callable[[], object] = lambda: None
-    ) -> str:
+        def edit(old: TrainingSet) -> TrainingSet:
+            # With no marks, a text would teach that its words are no values. A correction does not.
+            unmarked = (x for x in texts if x.strip() not in old.entities and old.start is None)
+            guesses = {
+                text: guessed(classifier, text, labels)
+                for text in unmarked
+                if old.taught.get(text.strip()) != labels
+            }
+            return old.teaching(*(Example(text, labels) for text in texts)).marking(guesses)
+
+        self.change(edit, f"Taught {what} as {named(labels, 40)}.", quietly=quietly)
+
+    def create(self, contents: TrainingSet, then: Callable[[], object] = lambda: None) -> str:
         """Makes a classifier, which comes into use. Returns its path."""
         path = str(self._library.store.path_for(None))
 
@@ -67,12 +80,7 @@ class Teacher:
             self._library.use(path)
             then()
 
-        self.change(
-            lambda _: TrainingSet(name).adding(examples),
-            f"Made {quoted(name)}.",
-            path,
-            then=made,
-        )
+        self.change(lambda _: contents, f"Made {quoted(contents.name)}.", path, then=made)
         return path
 
     def take_over(self, given: TrainingSet) -> None:
@@ -131,7 +139,8 @@ class Teacher:
         )
 
     def undo(self, path: str | None = None) -> None:
-        self._retrace(path or self._in_use, back=True)
+        """Only a notice, which gives the `path`, can undo the making of a classifier."""
+        self._retrace(path or self._in_use, back=True, unmakes=bool(path))
 
     def redo(self, path: str | None = None) -> None:
         self._retrace(path or self._in_use, back=False)
@@ -177,12 +186,12 @@ class Teacher:
 
         self._writer.submit(write, show, refuse)
 
-    def _retrace(self, path: str, back: bool) -> None:
+    def _retrace(self, path: str, back: bool, unmakes: bool = False) -> None:
         library, file = self._library, self._library.file_of(path)
         source, target = (self._done, self._undone) if back else (self._undone, self._done)
 
         def write() -> Step | None:
-            if not source[path]:
+            if not source[path] or back and source[path][-1].makes and not unmakes:
                 return None
             step = source[path][-1].reversed() if back else source[path][-1]
             found = library.store.read(file)

@@ -1,12 +1,13 @@
 """Makes a classifier from a training set, and puts the learner's report into everyday words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-import wordmote
 from wordmote import Classifier
-from wordmote.learning.examples import NONE_OF_THESE
+from wordmote.learning import examples as given
 from wordmote.learning.report import Report
+from wordmote.learning.teach import learn_examples
 from wordmote_app.state.training_set import Example, Labels, TrainingSet
 from wordmote_app.wording import brief, counted, named, percent
 
@@ -34,13 +35,22 @@ def train(
     several = any(len(e.labels) > 1 for e in examples) or bool(start and start.multi_label)
     outside = None
     if not several and any(not e.labels for e in examples):
-        outside = start and start.out_of_scope or NONE_OF_THESE
+        outside = start and start.out_of_scope or given.NONE_OF_THESE
     others = [text for text in unlabelled if text not in training_set.taught]
-    classifier = wordmote.learn(
-        [e.text for e in examples],
-        [list(e.labels) if several else (*e.labels, outside)[0] for e in examples],
-        start=start,
-        out_of_scope=outside,
+    # Not `wordmote.learn`, which would take brackets in a person's text for the marks of slots.
+    rows = [
+        given.Example(
+            text,
+            labels or [outside] if outside else labels,
+            given.Place(None, i),
+            entities=list(training_set.entities.get(text, ())),
+        )
+        for i, (text, labels) in enumerate(examples)
+    ]
+    classifier = learn_examples(
+        replace(given.gather(rows, several), lists=training_set.lists),
+        start,
+        outside,
         unlabelled=others if others and start is None else None,
     )
     return classifier, classifier.report
@@ -71,6 +81,17 @@ def needs(training_set: TrainingSet, report: Report | None) -> dict[str, str]:
         )
     bare = (label for label in training_set.labels if not training_set.counts[label])
     return found | dict.fromkeys(bare, "Needs examples")
+
+
+def slots(classifier: Classifier | None) -> str:
+    """A sentence on the values that it finds, if any."""
+    if not (classifier and classifier.tagger and classifier.tagger.schema.slots):
+        return ""
+    found = (
+        brief(x.name, 30) + f" ({x.description})" * (x.description not in (x.name, "free text"))
+        for x in classifier.tagger.schema.slots
+    )
+    return brief(f"It finds these values: {', '.join(found)}.", 300)
 
 
 def verdict(training_set: TrainingSet, report: Report | None) -> tuple[str, str]:

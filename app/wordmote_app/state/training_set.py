@@ -1,12 +1,14 @@
 """What a person has taught one classifier. Each change gives a new value, which makes undo easy."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from wordmote.commands.slots import Lists
 from wordmote.learning.examples import label_key
+from wordmote_app.state.values import Entities, moved
 
 Labels = tuple[str, ...]
 
@@ -24,6 +26,9 @@ class TrainingSet:
     labels: Labels = ()
     examples: tuple[Example, ...] = ()
     confirmed: frozenset[str] = frozenset()  # Texts that looked wrong, and that the person checked.
+    # The values that are marked in each text. They stay with it when its label changes.
+    entities: Mapping[str, Entities] = field(default_factory=dict)
+    lists: Lists = field(default_factory=dict)  # Slots' values and synonyms, from a file.
 
     @cached_property
     def taught(self) -> dict[str, Labels]:
@@ -36,6 +41,20 @@ class TrainingSet:
     @cached_property
     def counts(self) -> Counter[str]:
         return Counter(label for example in self.examples for label in example.labels)
+
+    @cached_property
+    def slots(self) -> dict[str, set[str]]:
+        """The labels whose examples mark each slot."""
+        found: dict[str, set[str]] = {}
+        for text, labels in self.examples if self.entities else ():
+            for entity in self.entities.get(text, ()):
+                if entity.text:
+                    found.setdefault(entity.name, set()).update(labels)
+        return found
+
+    def teaches_as(self, other: "TrainingSet") -> bool:
+        """Whether the same classifier is learned from both."""
+        return replace(self, name=other.name, confirmed=other.confirmed) == other
 
     def under(self, label: str | None) -> list[Example]:
         """A label's examples, newest first. None stands for those that fit no label."""
@@ -75,6 +94,14 @@ class TrainingSet:
         others = tuple(e for e in self.examples if e.text not in texts)
         return replace(self, examples=others).adding(examples)
 
+    def marking(self, entities: Mapping[str, Entities]) -> "TrainingSet":
+        """These texts' values take the place of those that they had."""
+        new = {
+            text.strip(): marks if text == text.strip() else moved(marks, text.strip())
+            for text, marks in entities.items()
+        }
+        return replace(self, entities={x: y for x, y in {**self.entities, **new}.items() if y})
+
     def confirming(self, example: Example) -> "TrainingSet":
         is_settled = self.taught.get(example.text) == example.labels
         settled = self if is_settled else self.teaching(example)
@@ -94,10 +121,13 @@ class TrainingSet:
         lesser = (
             e for e in self.examples if e.labels and set(e.labels) < fuller.get(e.text, set())
         )
+        lists = {slot: self.lists.get(slot, {}) | listed for slot, listed in other.lists.items()}
         return replace(
             self.without(*lesser),
             labels=_distinct([*self.labels, *other.labels]),
             confirmed=self.confirmed | other.confirmed,
+            entities={**self.entities, **other.entities},
+            lists=self.lists | lists,
         ).adding(other.examples)
 
 

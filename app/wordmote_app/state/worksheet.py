@@ -1,6 +1,7 @@
 """A sheet's answers: making them, counting them, picking rows by them, and writing them out."""
 
 import copy
+import json
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ import numpy as np
 import wordmote
 from wordmote import Classifier
 from wordmote.learning.examples import label_key
+from wordmote.prediction import by_slot
 from wordmote.tables.columns import ADDED_COLUMNS
 from wordmote.tables.faults import ERRORS
 from wordmote.tables.labelled import TAUGHT
@@ -91,11 +93,8 @@ class Worksheet:
                 yield
 
     def answer(self, row: int, predictor: Predictor) -> Answer | None:
-        found, taught = (
-            self._found[0][row],
-            predictor.training_set.taught.get(self.sheet.texts[row]),
-        )
-        return found if found is None or taught is None else found.as_taught(taught)
+        found = self._found[0][row]
+        return found and predictor.as_taught(self.sheet.texts[row], found)
 
     def truth(self, row: int) -> str:
         """What the file says that the answer is."""
@@ -142,17 +141,30 @@ class Worksheet:
         sheet, found = self.sheet, self._all(predictor)
         chosen = range(len(found)) if rows is None else rows
         runs = (chosen[start : start + RUN] for start in range(0, len(chosen), RUN))
-        batches = (
-            (list(map(sheet.as_read, run)), [*zip(*(_cells(found[i]) for i in run), strict=True)])
-            for run in runs
-        )
-        write_table(file, form, sheet.columns, ADDED_COLUMNS, batches, delimiter=sheet.delimiter)
+        added = [*ADDED_COLUMNS, *["slots"] * predictor.has_slots]
+
+        def columns(run: Sequence[int]) -> list[Sequence[str]]:
+            cells: list[Sequence[str]] = [*zip(*(_cells(found[i]) for i in run), strict=True)]
+            return cells + [[_slots(found[i]) for i in run]] if predictor.has_slots else cells
+
+        batches = ((list(map(sheet.as_read, run)), columns(run)) for run in runs)
+        write_table(file, form, sheet.columns, added, batches, delimiter=sheet.delimiter)
+
+    def labels(self, predictor: Predictor) -> list[Labels]:
+        """Of every row."""
+        return [answer.labels if answer else () for answer in self._all(predictor)]
+
+    def truths(self) -> list[Labels]:
+        """The labels that the file gives every row, each spelled one way."""
+        names: dict[str, str] = {}
+        cells = (self.truth(row).split("|") for row in range(len(self.sheet.rows)))
+        return [tuple(names.setdefault(label_key(x), x) for x in row if x) for row in cells]
 
     def _all(self, predictor: Predictor) -> list[Answer | None]:
         found, taught = self._found[0].copy(), predictor.training_set.taught
         for row, text in enumerate(self.sheet.texts if taught else ()):
             if text in taught and (answer := found[row]):
-                found[row] = answer.as_taught(taught[text])
+                found[row] = predictor.as_taught(text, answer)
         return found
 
     def _marks(self, found: list[Answer | None], predictor: Predictor) -> dict[int, bool]:
@@ -202,6 +214,11 @@ def _cells(answer: Answer | None) -> tuple[str, str, str]:
         return "|".join(answer.labels), "", TAUGHT
     sure = f"{answer.confidence:.4f}" if answer.confidence else ""
     return "|".join(answer.labels), sure, answer.reason or ""
+
+
+def _slots(answer: Answer | None) -> str:
+    slots = by_slot(answer.entities if answer else ())
+    return json.dumps(slots, ensure_ascii=False, default=str) if slots else ""
 
 
 def is_right(cell: str, labels: Labels, known: set[str]) -> bool:

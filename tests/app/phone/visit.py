@@ -98,6 +98,15 @@ def teaching(user):
     share(user, {Intent.EXTRA_STREAM: Uri(documents / "mail.xlsx")})
     intent = pick(user, "Save Excel", Intent.ACTION_CREATE_DOCUMENT, None)
     assert intent.type.endswith("spreadsheetml.sheet")
+    user.tap("Save a report")
+    intent = pick(user, "By label", Intent.ACTION_CREATE_DOCUMENT, Uri(target))
+    assert intent.type == "text/html" and "delivery" in target.read_text("utf-8")
+    (templates := documents / "20").write_text(
+        "intents: {TurnOn: {data: [sentences: ['turn on {area}']]}, "
+        "Lock: {data: [sentences: [lock the door]]}}"
+    )
+    share(user, {Intent.EXTRA_STREAM: Uri(templates, "home.yaml")})
+    assert user.sees("It finds these values: area")
 
 
 def bundles(user):
