@@ -17,14 +17,16 @@ cdef class Lexicon:
     @cython.locals(bucket=Py_ssize_t, mark=uint64_t, slots=uint64_t, shift=int)
     cdef int find(self, uint64_t code) noexcept
     cdef uint32_t fillings(self, int gap, int first, int second) noexcept
-    @cython.locals(total="long long", feature=Py_ssize_t)
+    @cython.locals(total="long long", number=Py_ssize_t, marked=bytes)
     cpdef double foreignness(self, bytes word, int entry)
 
 
 @cython.locals(code=uint64_t, at=Py_ssize_t)
 cpdef uint64_t hash_of(bytes word)
 cpdef (Py_ssize_t, int) place(uint64_t code) noexcept
-@cython.locals(whole=bytes, padded=bytes, size=Py_ssize_t, start=Py_ssize_t)
-cpdef list features(bytes word, int entry)
+cdef bytes _marked(bytes word)
+cdef Py_ssize_t _count(bytes word)
+@cython.locals(size=Py_ssize_t, start=Py_ssize_t)
+cdef Py_ssize_t _feature(bytes marked, int entry, Py_ssize_t number)
 @cython.locals(crc=uint32_t, at=Py_ssize_t)
-cdef Py_ssize_t _feature(bytes data, Py_ssize_t start, Py_ssize_t end)
+cdef Py_ssize_t _hashed(unsigned char first, bytes data, Py_ssize_t start, Py_ssize_t end)

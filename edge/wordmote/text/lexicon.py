@@ -58,9 +58,9 @@ class Lexicon:
 
     def foreignness(self, word: bytes, entry: int) -> float:
         """The log-odds that a lower-case word is from a text in another language than English."""
-        total = 0
-        for feature in features(word, entry):
-            total += self._weights[feature]
+        total, marked = 0, _marked(word)
+        for number in range(_count(word)):
+            total += self._weights[_feature(marked, entry, number)]
         return UNIT * total
 
 
@@ -83,17 +83,29 @@ def place(code: int) -> tuple[int, int]:
 
 def features(word: bytes, entry: int) -> list[int]:
     """The weights that a word adds up: for its entry, itself, and its 3-grams and 4-grams."""
-    whole, padded = b"=" + word, b" " + word + b" "
-    found = [entry, _feature(whole, 0, len(whole))]
-    for size in range(3, 5):
-        for start in range(len(padded) - size + 1):
-            found.append(_feature(padded, start, start + size))
-    return found
+    marked = _marked(word)
+    return [_feature(marked, entry, number) for number in range(_count(word))]
 
 
-def _feature(data: bytes, start: int, end: int) -> int:
-    """By their CRC-32. A call to zlib would cost ten times as much as this loop does, compiled."""
-    crc = _ALL_BITS >> 32
+def _marked(word: bytes) -> bytes:
+    return b" " + word + b" "
+
+
+def _count(word: bytes) -> int:
+    return max(2 * len(word) + 1, 2)
+
+
+def _feature(marked: bytes, entry: int, number: int) -> int:
+    size = len(marked) - 2
+    if number < 2:
+        return _hashed(61, marked, 1, size + 1) if number else entry  # the word, after "="
+    start = number - 2 if number - 2 < size else number - 2 - size
+    return _hashed(marked[start], marked, start + 1, start + 3 + (number - 2 >= size))
+
+
+def _hashed(first: int, data: bytes, start: int, end: int) -> int:
+    """The CRC-32 of a byte and some more. Compiled, a call to zlib would cost ten times as much."""
+    crc = _CRC_STEPS[first ^ 255] ^ _ALL_BITS >> 40
     for at in range(start, end):
         crc = _CRC_STEPS[(crc ^ data[at]) & 255] ^ crc >> 8
     return 16 + (crc ^ _ALL_BITS >> 32) % _HASHED

@@ -10,7 +10,7 @@ cdef int _ROW_BITS
 
 @cython.final
 cdef class Reading:
-    cdef readonly list rows, lacked
+    cdef readonly object rows, lacked
     cdef public Py_ssize_t repaired, known, unknown, excused
 
     cdef int add(self, object row, Py_ssize_t known, Py_ssize_t unknown, Py_ssize_t excused) except -1

@@ -43,8 +43,8 @@ class Reading:
     """
 
     def __init__(self) -> None:
-        self.rows: list[int] = []
-        self.lacked: list[str] = []
+        self.rows: Any = []  # lists, until it is remembered
+        self.lacked: Any = []
         self.repaired = self.known = self.unknown = self.excused = 0
 
     def add(self, row: int, known: int, unknown: int, excused: int) -> None:
@@ -176,6 +176,8 @@ class Scanner:
         if len(typed) <= _LONGEST_REMEMBERED:
             if len(self._readings) >= _MOST_REMEMBERED:
                 self._readings.clear()
+            # The garbage collector ignores such tuples. Walking lists took a seventh of a pass.
+            reading.rows, reading.lacked = tuple(reading.rows), tuple(reading.lacked)
             self._readings[typed] = reading
         return reading
 

@@ -8,16 +8,18 @@ cdef double DOUBLED, SWAPPED, LEFT_OUT, NEAR, OTHER, SECOND_TYPO, FIRST_LETTER, 
 cdef double IMPOSSIBLE, NEEDED, NEEDED_LESS_A_LETTER, LIKELY, LEAST_FOR_A_TYPO, FOREIGN_LOOK
 cdef bytes LEAST_LEVELS, _BIT_LETTERS, _NEAR
 cdef Lexicon _LEXICON
-cdef uint64_t _FACTOR, _INVERSE, _ALL_BITS, _SHORTER
+cdef uint64_t _FACTOR, _INVERSE, _ALL_BITS, _SHORTER, _ONE
 cdef unsigned int _FOREIGN
 
 
 @cython.final
 cdef class _Group:
     cdef bytes _lines
-    cdef const Py_ssize_t[::1] _starts
-    cdef const uint64_t[::1] _signatures
+    cdef Py_ssize_t[::1] _starts
+    cdef uint64_t[::1] _signatures
 
+    @cython.locals(i=Py_ssize_t, at=Py_ssize_t, letters=uint64_t, shorter=uint64_t)
+    cdef int _sign(self, bytes lines) except -1
     @cython.locals(
         c=Py_UCS4, own=uint64_t, gained=uint64_t, lost=uint64_t, i=Py_ssize_t, line=bytes,
         level=int, score=double,

@@ -40,7 +40,7 @@ _SOUND_ALIKE = ("aeiouy", "csz", "ckq", "gj", "dt", "fv", "bp")
 
 _LEXICON = lexicon.LEXICON
 _FACTOR, _INVERSE, _ALL_BITS = lexicon.FACTOR, pow(lexicon.FACTOR, -1, 2**64), 2**64 - 1
-_FOREIGN, _SHORTER = lexicon.FOREIGN, 0xFFFFFFFF << 32
+_FOREIGN, _SHORTER, _ONE = lexicon.FOREIGN, 0xFFFFFFFF << 32, 1
 _BIT_LETTERS = bytes(96 + [2**n % 37 for n in range(36)].index(i or 1) for i in range(37))
 
 Scored = tuple[float, str]
@@ -81,12 +81,20 @@ class _Group:
     """The listed words that start with the same two letters, which people seldom get wrong."""
 
     def __init__(self, lines: bytes) -> None:
-        points = np.frombuffer(lines, np.uint8)
-        starts = np.append(np.intp(0), (points == 10).nonzero()[0] + 1)
-        sizes = np.minimum(np.diff(starts) - 1, 31).astype(np.uint64)
-        signatures = np.uint64(_SHORTER) << sizes
-        signatures |= np.bitwise_or.reduceat(_LETTER_BITS.take(points), starts[: len(sizes)])
-        self._lines, self._starts, self._signatures = lines, starts.data, signatures.data
+        self._sign(lines)
+
+    def _sign(self, lines: bytes) -> None:
+        count = lines.count(b"\n")
+        self._lines, self._starts = lines, np.zeros(count + 1, np.intp).data
+        self._signatures = np.empty(count, np.uint64).data
+        i = letters = 0
+        for at in range(len(lines)):
+            if lines[at] != 10:
+                letters |= _ONE << (lines[at] & 31)
+            else:
+                shorter = _SHORTER << min(at - self._starts[i], 31) & _ALL_BITS
+                self._signatures[i], self._starts[i + 1] = shorter | letters, at + 1
+                i, letters = i + 1, 0
 
     def two_edits(self, word: str, least: float) -> list[Scored]:
         """A signature has a bit for each letter in a word, and for each length that it is below.
@@ -95,7 +103,7 @@ class _Group:
         """
         found, own = [], _SHORTER << len(word) & _ALL_BITS
         for c in word:
-            own |= 1 << (ord(c) & 31)
+            own |= _ONE << (ord(c) & 31)
         for i in range(len(self._signatures)):
             gained = self._signatures[i] & ~own
             gained &= gained - 1  # this takes one bit away
@@ -274,4 +282,3 @@ def _near_pairs() -> bytes:
 
 
 _NEAR = _near_pairs()
-_LETTER_BITS = np.array([1 << (n & 31) if n != 10 else 0 for n in range(256)], np.uint32)
