@@ -149,15 +149,15 @@ def score(commands: dict[str, Any], answer: Callable[[str], list[Answer]]) -> di
     }
     found = defaultdict(list, found)
     pairs = [set(pair.split("/")) for pair in commands["opposites"].split("|")]
-    for kind in "plain", "confusing":
+    for kind in "plain", "confusing", "swaying", "one":
         for label, marked in _rows(commands[kind]):
             text, entities = unmarked(marked)
             given = [(name, {k: str(v) for k, v in x.items()}) for name, x in answer(text)]
             found[f"{kind} right"].append([name for name, _ in given] == [label])
             found["opposite"].append(any({label, name} in pairs for name, _ in given))
-            if kind == "plain":
+            if kind in ("plain", "swaying"):
                 wanted = {entity.name: entity.value or entity.text for entity in entities}
-                found["with all values"].append(given == [(label, wanted)])
+                found[f"{kind} with all values"].append(given == [(label, wanted)])
     for labels, text in _rows(commands["two"]):
         found["two right"].append([label for label, _ in answer(text)] == labels.split("+"))
     return found
