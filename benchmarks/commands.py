@@ -22,8 +22,9 @@ from typing import Any
 import wordmote
 from benchmarks.datasets import cells
 from wordmote.commands import values
-from wordmote.commands.markup import Entity, unmarked
+from wordmote.commands.markup import unmarked
 from wordmote.learning.teach import learn_examples
+from wordmote.prediction import Entity
 from wordmote.tables.labelled import read_examples
 
 SETS = Path(__file__).with_name("command_sets")

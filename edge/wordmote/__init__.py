@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .classifier import Classifier as Classifier
     from .classifier import load as load
-    from .commands.markup import Entity as Entity
     from .description import describe as describe
     from .encoder import encode as encode
     from .errors import BundleError as BundleError
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     from .inbox.topics import topics as topics
     from .learning.teach import learn as learn
     from .prediction import Answers as Answers
+    from .prediction import Entity as Entity
     from .prediction import Prediction as Prediction
     from .prediction import Reason as Reason
     from .vectors.fixed import Vector as Vector
@@ -29,14 +29,13 @@ if TYPE_CHECKING:
 # A module is imported when one of its names is first used, so a program pays only for those.
 _NAMES = {
     "classifier": "Classifier load",
-    "commands.markup": "Entity",
     "description": "describe",
     "errors": "BundleError InputError LimitError MissingExtraError WordmoteError",
     "vectors.fixed": "Vector",
     "inbox.suggest": "suggest",
     "inbox.topics": "Topic Topics topics",
     "learning.teach": "learn",
-    "prediction": "Answers Prediction Reason",
+    "prediction": "Entity Answers Prediction Reason",
     "encoder": "encode",
     "vectors.words": "Vectors load_vectors",
 }

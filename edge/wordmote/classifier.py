@@ -14,7 +14,7 @@ from .bundle.reader import Bundle, StrPath, shipped
 from .decide import Decider
 from .encoder import Encoder
 from .errors import BundleError, InputError
-from .prediction import Answers, Prediction
+from .prediction import Answers, Entity, Prediction
 from .text.batches import batches
 from .text.messages import own_words
 
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from .arrays import Floats
-    from .commands.markup import Entity
     from .explanation import WordEffect
     from .heads.kernel import Head
     from .heads.slots import Tagger

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property
 from itertools import repeat
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,6 @@ from .text.tokens import KNOWN
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-
-    from .commands.markup import Entity
 
 
 class Reason(StrEnum):
@@ -44,6 +42,16 @@ _MESSAGES = {
     Reason.OUT_OF_SCOPE: "The text fits none of the labels.",
     Reason.TOO_LONG: f"The text is over the limit of {limits.TEXT_CHARACTERS:,} characters.",
 }
+
+
+class Entity(NamedTuple):
+    """One slot's value, and where it was said. A value that no words gave has an empty `text`."""
+
+    name: str
+    value: Any
+    text: str
+    start: int
+    end: int
 
 
 class Answers:

@@ -8,9 +8,10 @@ from statistics import fmean
 from typing import Any
 
 from wordmote import Classifier
-from wordmote.commands.markup import Entity, unmarked
+from wordmote.commands.markup import unmarked
 from wordmote.errors import InputError
 from wordmote.learning.examples import label_key
+from wordmote.prediction import Entity
 from wordmote.tables.labels import split_labels
 
 BINS = 10

@@ -135,7 +135,8 @@ def test_stalled_clients_do_not_hold_up_concurrent_ones(port):
 
 def test_a_silent_client_is_dropped(bundle, monkeypatch):
     async def run():
-        listener = await server.Service(wordmote.load(bundle), ["en"]).listen("tcp://127.0.0.1:0")
+        home = wordmote.load(bundle)
+        listener = await server.Service(home.parse, home.bundle, ["en"]).listen("tcp://127.0.0.1:0")
         async with listener, asyncio.timeout(10):
             reader, writer = await asyncio.open_connection(*listener.sockets[0].getsockname())
             assert await reader.read() == b""

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from wordmote import InputError
-from wordmote.commands.markup import Entity, marked, unmarked
+from wordmote import Entity, InputError
+from wordmote.commands.markup import marked, unmarked
 from wordmote.commands.values import KINDS, kind_of, part, resolve
 
 NOW = datetime(2022, 3, 15, 9)  # a Tuesday

@@ -32,5 +32,6 @@ def run(args: argparse.Namespace) -> None:
 
     from ..commands.server import Service
 
-    service = Service(load(args.bundle, "numpy", args.min_confidence), args.language or ["en"])
+    classifier = load(args.bundle, "numpy", args.min_confidence)
+    service = Service(classifier.parse, classifier.bundle, args.language or ["en"])
     asyncio.run(service.run(args.uri, lambda address: shell.tell(f"Listening on {address}")))

@@ -1,1 +1,1 @@
-"""Spoken commands: their slots' values, their forms, templates, splitting, and the server."""
+"""Spoken commands: their slots' values, their forms, splitting, and the server."""

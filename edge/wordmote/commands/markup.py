@@ -3,28 +3,19 @@
 import json
 import re
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..errors import InputError
+from ..prediction import Entity
 
 # A Markdown link's target has a scheme, a slash, a dot or a "#", and so is no slot's name.
 _MARK = re.compile(
     r"""(?<![A-Za-z0-9_!])\[(?P<text>[^\[\]\n]+)\]
-    (?: \((?!(?:https?|ftp|file|mailto|tel|sms|cid|data):)
+    (?: \((?!(?i:https?|ftp|file|mailto|tel|sms|cid|data):)
           (?P<name>[^\W\d][\w-]*)(?::(?!/)(?P<value>[^()\n]+))?\)
     | (?P<json>\{(?=[^}\n]{0,200}entity)[^{}\n]+\} | \[\{(?=[^}\n]{0,200}entity)[^\[\]\n]+\]) )""",
     re.VERBOSE,
 )
-
-
-class Entity(NamedTuple):
-    """One slot's value, and where it was said. A value that no words gave has an empty `text`."""
-
-    name: str
-    value: Any
-    text: str
-    start: int
-    end: int
 
 
 def unmarked(marked: str) -> tuple[str, list[Entity]]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import cast
 from urllib.parse import urlsplit
 
-from ..classifier import Classifier
+from ..bundle.reader import Bundle
 from ..errors import InputError, extra
 from ..prediction import Prediction
 
@@ -31,13 +31,15 @@ MOST_INTENTS = 32  # from one command
 class Service:
     """It never writes a text anywhere but to the client that sent it."""
 
-    def __init__(self, classifier: Classifier, languages: list[str]) -> None:
-        self._classifier, self._clients = classifier, dict[asyncio.StreamWriter, None]()
+    def __init__(
+        self, parse: Callable[[str], list[Prediction]], bundle: Bundle, languages: list[str]
+    ) -> None:
+        self._parse, self._clients = parse, dict[asyncio.StreamWriter, None]()
         credit, version = Attribution("wordmote", ""), None
         with suppress(metadata.PackageNotFoundError):
             version = metadata.version("wordmote")
-        name = Path(classifier.bundle.name).stem
-        model = IntentModel(name, credit, True, name, classifier.bundle.manifest.id, languages)
+        name = Path(bundle.name).stem
+        model = IntentModel(name, credit, True, name, bundle.manifest.id, languages)
         program = IntentProgram("wordmote", credit, True, "Offline intents", version, [model])
         self._info = Info(intent=[program])
 
@@ -79,7 +81,7 @@ class Service:
             return []
         text = event.data.get("text")
         is_usable = isinstance(text, str) and len(text) <= TEXT_CHARACTERS
-        commands = self._classifier.parse(cast(str, text)) if is_usable else []
+        commands = self._parse(cast(str, text)) if is_usable else []
         intents = [intent.event() for command in commands for intent in _intents(command)]
         if len(intents) > 1:
             return [IntentsStart().event(), *intents, IntentsStop().event()]

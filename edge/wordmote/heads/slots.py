@@ -13,10 +13,10 @@ from .. import limits
 from ..arrays import Cache, Floats
 from ..bundle.reader import Bundle
 from ..commands import values
-from ..commands.markup import Entity
 from ..commands.numbers import whole
 from ..commands.slots import MULTIPLIER, TEXT, Schema, Slot
 from ..models.product import products
+from ..prediction import Entity
 from . import packing
 from .token_features import BUCKETS, Features, Featuriser, Sentence, Word, width
 

@@ -35,7 +35,7 @@ def refusals(head: Head, outputs: Floats, targets: Floats) -> list[int]:
 
 
 def near_misses(head: Head, rows: TrainingSet, points: Floats, refused: list[int]) -> list[str]:
-    """Hard negatives: an action's verb with another thing, and its thing with another or no verb."""
+    """Hard negatives: an action's verb with another thing, and its thing with no such verb."""
     chance, columns = random.Random(0), rows.targets.argmax(1).tolist()
     marked = rows.examples.entities
     own = [

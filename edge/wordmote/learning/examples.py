@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import limits
-from ..commands.markup import Entity, unmarked
+from ..commands.markup import unmarked
 from ..errors import InputError
+from ..prediction import Entity
 from ..text.batches import is_missing
 
 FEW_LABELS = 20  # up to here, any labels are believed

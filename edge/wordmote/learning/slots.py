@@ -11,12 +11,12 @@ import numpy as np
 from .. import limits
 from ..arrays import Floats
 from ..commands import values
-from ..commands.markup import Entity
 from ..commands.slots import MOST_FIXED, MOST_SLOTS, TEXT, Lists, Schema, Slot, key
 from ..encoder import Encoder, unit
 from ..errors import InputError
 from ..heads.slots import LONGEST, Tagger, Weights
 from ..heads.token_features import BUCKETS, Features, Featuriser, Sentence, width
+from ..prediction import Entity
 from ..text import language
 from ..text.batches import batches
 from ..text.masking import masked, without_codes

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ..commands.markup import Entity
 from ..commands.slots import TEXT, Slot
 from ..encoder import english
+from ..prediction import Entity
 from ..text.masking import masked
 from ..text.vocabulary import Vocabulary
 

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..commands.rasa import RasaData
 from ..commands.slots import Lists
 from ..errors import InputError, extra
 from ..learning.examples import Example, Place
 from . import open_table, shapes
 from .columns import text_column
+from .rasa import RasaData
 from .reading import Reading
 from .table import reading_errors
 
@@ -51,7 +51,7 @@ class Documents:
         lists = self._rasa.lists(rows)
         if not self._templates:
             return rows, lists
-        from ..commands.templates import sample
+        from .templates import sample
 
         with _malformed(", ".join(self._templates), "hassil's YAML"):
             drawn, more = sample(self._templates, self._notes)

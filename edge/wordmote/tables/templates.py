@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from ..commands.slots import MULTIPLIER, Lists
 from ..errors import InputError, extra
 from ..learning.examples import Example, Place
 from ..learning.swapping import any_words
-from .markup import Entity
-from .slots import MULTIPLIER, Lists
+from ..prediction import Entity
 
 with extra("voice"):
     from hassil import expression as parts

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from ..commands.markup import slot_name
+from ..commands.slots import Lists, key
 from ..learning.examples import Example, Place, parsed
-from .markup import Entity, slot_name
-from .slots import Lists, key
+from ..prediction import Entity
 
 Synonyms = dict[str, list[str]]  # the ways to say each value
 
