@@ -1,11 +1,11 @@
-"""Write a file whole or not at all."""
+"""Write a file or a folder whole or not at all."""
 
 import os
 import signal
 import stat
 import sys
 import tempfile
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from io import BufferedReader
 from pathlib import Path
@@ -93,6 +93,46 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def write_folder(
+    path: str | Path, files: Mapping[str, bytes], inputs: Collection[str | Path | None] = ()
+) -> None:
+    """Write all of `files` into a folder, or change nothing. Other files in it are left alone."""
+    folder = Path(path).resolve()
+    with _naming(path), unwinding():
+        base = next(place for place in (folder, *folder.parents) if place.exists())
+        if not base.is_dir():
+            raise InputError(f"{path if base == folder else base} is a file. Name a folder.")
+        for name in files if base == folder else ():
+            check_output(Path(path, name), inputs)
+        with tempfile.TemporaryDirectory(".part", ".", base) as scratch:
+            old, new = Path(scratch), Path(scratch, ".new")
+            (drafts := new / folder.relative_to(base)).mkdir(parents=True)
+            for name, data in files.items():
+                with open(drafts / name, "wb") as file:
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
+                if (folder / name).exists():
+                    _inherit(drafts / name, (folder / name).stat())
+            # The earlier files all leave first, so that even a power cut can't mix two sets.
+            names = os.listdir(new)
+            leaving = [(base / name, old / name) for name in names if os.path.lexists(base / name)]
+            _move_all(leaving + [(new / name, base / name) for name in names])
+
+
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    begun = []
+    try:
+        for source, target in moves:
+            begun.append((source, target))
+            source.rename(target)
+    except BaseException:
+        for source, target in reversed(begun):
+            if not os.path.lexists(source):
+                target.rename(source)
+        raise
 
 
 @contextmanager

@@ -8,7 +8,9 @@ import numpy as np
 from wordmote import Classifier
 from wordmote.arrays import runs
 from wordmote.bundle.reader import Bundle
+from wordmote.encoder import known_share
 from wordmote.graphs import Graph, Value
+from wordmote.heads.format2 import Format2Featuriser
 from wordmote.text import rules
 from wordmote.text.tokens import Tokeniser
 from wordmote.text.vocabulary import Vocabulary
@@ -41,6 +43,22 @@ def folder_files(bundle: Bundle) -> dict[str, bytes]:
         files[f"model.{runtime}"] = graph.finish()
     facts = json.dumps(_facts(bundle), ensure_ascii=False, separators=(",", ":"))
     return files | {"vocabulary.txt": Vocabulary(bundle).lines(), "model.json": facts.encode()}
+
+
+def left_out(bundle: Bundle) -> list[str]:
+    """What wordmote does with this bundle in code, and so no model in the folder does."""
+    if not (model := bundle.manifest.model):
+        return []
+    head, has_slots = bundle.manifest.taught, "slots.schema" in bundle
+    parts = {
+        "spelling repair": model.language != "other",
+        "the check for other languages": model.labels,
+        "cutting quotes and signatures from emails": model.labels and not model.whole_texts,
+        "slots and their values": has_slots,
+        "splitting a text into commands": has_slots or (head and any(head.refusals)),
+        "the fixed answers to some taught texts": head and head.matches,
+    }
+    return [part for part, applies in parts.items() if applies]
 
 
 def _word_vectors(graph: Graph, table: Table, ids: Value) -> Value:
@@ -89,7 +107,7 @@ def _floats(graph: Graph, values: Any) -> Value:
 
 def _facts(bundle: Bundle) -> dict[str, Any]:
     manifest, vocabulary = bundle.manifest, Vocabulary(bundle)
-    facts: dict[str, Any] = {"run_together": rules.RUN_TOGETHER}
+    facts: dict[str, Any] = {"run_together": rules.RUN_TOGETHER, "left_out": left_out(bundle)}
     tokeniser = Tokeniser(vocabulary, repairs=False)
     samples: list[dict[str, Any]] = [
         {"text": t, "ids": tokeniser([t]).rows.tolist()} for t in SAMPLES
@@ -118,4 +136,21 @@ def _facts(bundle: Bundle) -> dict[str, Any]:
             samples, classifier.answer(s["text"] for s in samples), strict=True
         ):
             sample |= {"labels": found.labels, "confidence": round(found.confidence, 5)}
+            sample |= _head_inputs(classifier, sample["text"])
     return facts | {"samples": samples}
+
+
+def _head_inputs(classifier: Classifier, text: str) -> dict[str, Any]:
+    """A learned model's inputs. Those of many numbers list only the ones that are not 0."""
+    if not (head := classifier.head):
+        return {}
+    featuriser, texts = head.featuriser, head.featuriser.as_read([text])
+    tokens = classifier.encoder.tokeniser(texts)
+    rows = {"terms": featuriser.terms(texts).sums(head.config.buckets)[0]}
+    if isinstance(featuriser, Format2Featuriser):
+        rows = {"grams": rows["terms"], "sketch": featuriser.sketch(texts)[0]}
+    inputs: dict[str, Any] = {"ids": tokens.rows.tolist()}
+    inputs["known"] = round(known_share(tokens.counts).item(), 6)
+    for name, row in rows.items():
+        inputs[name] = {i: round(x, 6) for i, x in enumerate(row.tolist()) if x}
+    return inputs

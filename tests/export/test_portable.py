@@ -1,12 +1,10 @@
-"""The folder for other runtimes: in ONNX Runtime, LiteRT's two interfaces and a browser."""
+"""The folder for other runtimes: in ONNX Runtime and LiteRT's two interfaces."""
 
 import csv
 import json
-import os
-import shutil
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+import subprocess
+import sys
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -15,16 +13,21 @@ import onnxruntime
 import pytest
 from ai_edge_litert.compiled_model import CompiledModel
 from ai_edge_litert.interpreter import Interpreter
-from playwright.sync_api import expect, sync_playwright
 
 import wordmote
 from wordmote.bundle.reader import shipped
+from wordmote_export import portable
 from wordmote_export.cli import main
 
 from ..fuzz.forgery import KINDS, MODELS, genuine
 
-ROOT = Path(__file__).parents[2]
-RUNTIME = ROOT / "build" / "web" / "node_modules"  # from .ci/test
+RELEASED = Path(__file__).parents[1] / "released"
+COMMANDS = {
+    "lock": ["lock the door", "bolt the [front](door) door", "lock the [back](door) gate"],
+    "unlock": ["unlock the door", "open the [front](door) door", "unlock the [back](door) gate"],
+}
+COMMANDS = {label: texts + [f"please {x}" for x in texts] for label, texts in COMMANDS.items()}
+TEXTS = ("lock the side door", "never unlock the door", "is the door unlocked", "who built Rome")
 
 
 def folder_of(bundle, folder):
@@ -66,48 +69,107 @@ def test_the_sentence_encoders_folder_gives_its_embeddings(tmp_path):
         assert found @ expected / np.linalg.norm(found) > 0.999
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+def ported(facts, session, sample):
+    """The labels and the confidence, by the rule in the shipping guide."""
+    inputs = {"ids": np.array([sample["ids"]], np.int32)}
+    for wanted in session.get_inputs():
+        if wanted.name != "ids":
+            given, row = sample[wanted.name], np.zeros(wanted.shape[1], np.float32)
+            for at, value in given.items() if isinstance(given, dict) else [(0, given)]:
+                row[int(at)] = value
+            inputs[wanted.name] = row[None]
+    logits, names = session.run(["logits"], inputs)[0][0].astype(np.float64), facts["labels"]
+    if facts["least_logit"] is not None:
+        logits = np.append(logits, facts["least_logit"])
+    odds = np.exp(logits)
+    total = odds.sum() if facts["counts_none"] else odds[: len(names)].sum()
+    chances = (odds / (1 + odds if facts["multi_label"] else total))[: len(names)]
+    order = np.argsort(-chances)[: None if facts["multi_label"] else 1]
+    labels = [names[i] for i in order if chances[i] >= facts["threshold"]]
+    return labels * int(logits.argmax() < len(names)), chances.max()
 
 
-class Quiet(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
-@pytest.mark.skipif(
-    not (RUNTIME.exists() and shutil.which("chromium") or os.environ.get("CI")),
-    reason="needs chromium, and onnxruntime-web as .ci/test installs it",
+@pytest.mark.parametrize(
+    "kind", ["sentiment", "trained", "learned", "commands", "several", "corrected", "format 2"]
 )
-@pytest.mark.parametrize("kind", ["sentiment", "trained", "learned", "corrected"])
-def test_the_example_page_gives_wordmotes_answers(browser, bundles, sample, tmp_path, kind):
+def test_a_port_gives_wordmotes_answers(sample, tmp_path, monkeypatch, request, kind):
     with sample.open(encoding="utf-8", newline="") as file:
         texts, labels = zip(*((r["text"], r["label"]) for r in csv.DictReader(file)), strict=True)
-    classifier = wordmote.load(bundles["cnn"] if kind == "trained" else None)
-    if kind == "learned":
-        classifier = wordmote.learn(texts[::2], labels[::2])
-    elif kind == "corrected":
-        classifier = wordmote.learn(texts[:6], ["negative"] * 6, start=classifier)
+    commands = [(text, label) for label, rows in COMMANDS.items() for text in rows]
+    classifier = {
+        "sentiment": wordmote.load,
+        "trained": lambda: wordmote.load(request.getfixturevalue("bundles")["cnn"]),
+        "learned": lambda: wordmote.learn(texts[::4], labels[::4]),
+        "commands": lambda: wordmote.learn(*zip(*commands, strict=True)),
+        "several": lambda: wordmote.learn(texts[::4], [[x, x[0]] for x in labels[::4]]),
+        "corrected": lambda: wordmote.learn(texts[:24:4], ["negative"] * 6, wordmote.load()),
+        "format 2": lambda: wordmote.load(RELEASED / "format-2/learned.mote"),
+    }[kind]()
     classifier.save(tmp_path / "b.mote")
+    monkeypatch.setattr(portable, "SAMPLES", portable.SAMPLES + TEXTS + texts[1::2])
     facts = folder_of(tmp_path / "b.mote", tmp_path / "model")
     size = sum(file.stat().st_size for file in (tmp_path / "model").iterdir())
-    assert kind == "trained" or size <= 3 * classifier.bundle.size  # a graph outweighs a toy
-    shutil.copy(ROOT / "docs" / "examples" / "web" / "index.html", tmp_path)
-    (tmp_path / "node_modules").symlink_to(RUNTIME)
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=tmp_path)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        page = browser.new_page()
-        page.goto(f"http://127.0.0.1:{server.server_port}/")
-        count = len(facts["samples"])
-        expect(page.locator("#check")).to_contain_text("samples", timeout=60_000)
-        server.shutdown()
-    assert page.text_content("#check").startswith(f"{count} of {count}") and count > 3
-    page.fill("#text", texts[0])
-    expect(page.locator("#answer")).to_contain_text(classifier.classify(texts[0]).label)
-    plain = [text for text in texts if not classifier.encoder.tokeniser.repaired(text)]
-    for text, p in zip(plain, classifier.classify_many(plain), strict=True):
-        found = page.evaluate("text => classify(text)", text)
-        assert (text, found["labels"]) == (text, p.labels)
-        assert found["confidence"] == pytest.approx(p.confidence, abs=1e-3)
+    assert (
+        size <= 3 * classifier.bundle.size or classifier.bundle.size < 1e6
+    )  # a toy's graph is more
+    session = onnxruntime.InferenceSession(tmp_path / "model/model.onnx")
+    read = [sample for sample in facts["samples"] if sample["confidence"]]
+    assert len(read) > 50
+    for one in read:
+        expected = one["labels"], pytest.approx(one["confidence"], abs=1e-3)
+        assert ported(facts, session, one) == expected, one["text"]
+    assert ("slots and their values" in facts["left_out"]) == (kind == "commands")
+    if kind == "commands":  # what is no command is refused by the model itself
+        answers = {sample["text"]: sample["labels"] for sample in read}
+        assert [answers[text] for text in TEXTS] == [["lock"], [], [], []]
+
+
+def test_it_says_what_a_port_will_not_have(tmp_path, capsys):
+    facts = folder_of(shipped("sentiment.mote"), tmp_path / "new" / "model")
+    said = capsys.readouterr().err.splitlines()[-1]
+    assert all(part in said for part in [*facts["left_out"], "spelling", "languages", "emails"])
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+@pytest.fixture(params=["new/model", "earlier"])
+def unpacking(tmp_path, request):
+    """The command's arguments, for a new folder and for one that holds another bundle's files."""
+    (tmp_path / "b.mote").write_bytes(genuine("sum"))
+    folder_of(tmp_path / "b.mote", tmp_path / "earlier")
+    (tmp_path / "earlier/notes.txt").write_text("mine")
+    (tmp_path / "b.mote").write_bytes(genuine("lstm"))
+    return ["unpack", str(tmp_path / "b.mote"), "--folder", str(tmp_path / request.param)]
+
+
+def test_a_full_disk_leaves_everything_as_it_was(tmp_path, unpacking):
+    before, sizes = contents(tmp_path), portable.folder_files(wordmote.load(unpacking[1]).bundle)
+    limit = len(sizes["model.onnx"])  # the first file fits
+    program = (
+        f"import resource, sys; resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit}));"
+        "from wordmote_export.cli import main; sys.exit(main())"
+    )
+    done = subprocess.run([sys.executable, "-Bc", program, *unpacking], capture_output=True)
+    assert done.returncode == 1 and b"Can't write" in done.stderr
+    assert contents(tmp_path) == before
+
+
+def test_an_interrupt_after_any_move_leaves_everything_as_it_was(tmp_path, unpacking, monkeypatch):
+    before, rename = contents(tmp_path), Path.rename
+
+    def interrupted(source, target):
+        rename(source, target)
+        if next(moves) == stop:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "rename", interrupted)
+    for stop in count():
+        moves = count()
+        if main(unpacking) == 0:
+            break
+        assert contents(tmp_path) == before, stop
+    written = {path.name: data for path, data in contents(Path(unpacking[-1])).items()}
+    assert stop and written.pop("notes.txt", b"mine") == b"mine"
+    assert written == portable.folder_files(wordmote.load(unpacking[1]).bundle)
