@@ -1,5 +1,7 @@
 """`learn` and `encode` as scikit-learn estimators. X is a sequence of texts, or one column."""
 
+import warnings
+from itertools import count
 from typing import Any, Self
 
 import numpy as np
@@ -31,8 +33,9 @@ class _OnTexts(BaseEstimator):
 class TextClassifier(ClassifierMixin, _OnTexts):
     """`y` is a label for each text, or a 0/1 matrix with a column for each label.
 
-    Every text gets one of `classes_`. Give `out_of_scope` a label, whether or not `y` has it, and
-    off-topic and unreadable texts get that one. Otherwise an unreadable text gets the commonest.
+    Every text gets one of `classes_`, which are the labels of `y`: an unreadable text gets the
+    commonest. With `out_of_scope`, `predict` gives off-topic and unreadable texts that label, and
+    any rows that have it are learned as off-topic. If `y` lacks it, it is none of `classes_`.
     After `fit`, `classifier_` is the wordmote classifier, which can be saved.
     """
 
@@ -51,20 +54,22 @@ class TextClassifier(ClassifierMixin, _OnTexts):
         # A column of objects would hide what type its labels have.
         y = np.array(cells[present].tolist(), y.dtype if _is_typed(y) else None)
         check_classification_targets(y)
-        extra_label = [] if self.out_of_scope is None else [self.out_of_scope]
-        if extra_label and isinstance(self.out_of_scope, str) != (y.dtype.kind == "U"):
+        self.classes_, numbers = np.unique(y, return_inverse=True)
+        self._names, self._shares = _names(self.classes_.tolist()), np.bincount(numbers) / len(y)
+        is_named, is_text = self.out_of_scope is not None, isinstance(self.out_of_scope, str)
+        # Wrappers such as VotingClassifier number the labels, and do not say what each number was.
+        self._is_renumbered = is_text and y.dtype.kind in "iu"
+        if is_named and is_text != (y.dtype.kind == "U") and not self._is_renumbered:
             raise InputError(f"out_of_scope is {self.out_of_scope!r}: give it the labels' type.")
-        self.classes_ = np.union1d(y, extra_label) if extra_label else np.unique(y)
-        numbers, self._names = self.classes_.searchsorted(y), _names(self.classes_.tolist())
-        self._fallback = np.bincount(numbers, minlength=len(self.classes_)) / len(y)
-        outside = None
-        if extra_label:
-            at = int(self.classes_.searchsorted(self.out_of_scope))
-            outside = self._names[at] if self._fallback[at] else None
-            self._fallback = np.eye(1, len(self.classes_), at)[0]
-        names = [self._names[number] for number in numbers.tolist()]
-        texts = [texts[i] for i in present]
-        self.classifier_ = wordmote.learn(texts, names, None, outside, not extra_label)
+        self._outside = dict(zip(self.classes_.tolist(), count())).get(self.out_of_scope)
+        # `learn` needs two labels in scope, so beside one the other is learned as a label too.
+        negative = self._outside if len(self._names) > 2 else None
+        self.classifier_ = wordmote.learn(
+            [texts[i] for i in present],
+            [self._names[number] for number in numbers.tolist()],
+            out_of_scope=None if negative is None else self._names[negative],
+            always_answer=not is_named or self._is_renumbered,
+        )
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
@@ -72,16 +77,29 @@ class TextClassifier(ClassifierMixin, _OnTexts):
 
     def predict(self, X: Any) -> NDArray[Any]:
         chances, answers = self._answers(X)
-        if not self.classifier_.multi_label:
-            return self.classes_[chances.argmax(axis=1)]
-        marks = [[name in found for name in self._names] for found in (p.labels for p in answers)]
-        return np.array(marks, self._marks).reshape(chances.shape)
+        if self.classifier_.multi_label:
+            applying = map(answers.applying, range(len(answers)))
+            marks = [[name in found for name in self._names] for found in applying]
+            return np.array(marks, self._marks).reshape(chances.shape)
+        best = chances.argmax(axis=1)
+        if self._is_renumbered:
+            warnings.warn(
+                f"The labels are numbers, so out_of_scope={self.out_of_scope!r} is not used. "
+                "Every text gets its likeliest label.",
+                stacklevel=2,
+            )
+        elif self.out_of_scope is not None and self._outside is None:
+            best[_abstains(answers)] = -1
+            return np.append(self.classes_, self.out_of_scope)[best]
+        return self.classes_[best]
 
     def _fit_several(self, texts: list[Any], y: NDArray[Any], headings: Any) -> Self:
         if not np.isin(y, (0, 1)).all():
             raise InputError("With several labels a text, y must hold only 0 and 1.")
         self.classes_, self._marks = np.arange(y.shape[1]), y.dtype
         self._names = _names(self.classes_.tolist() if headings is None else list(headings))
+        if len(self.classes_) == 2:  # scorers would take [0, 1] for the classes of one label
+            self.classes_ = np.array([[0, 1], [0, 1]])
         labels = [[self._names[i] for i in np.flatnonzero(row)] for row in y]
         self.classifier_ = wordmote.learn(texts, labels)
         return self
@@ -91,12 +109,19 @@ class TextClassifier(ClassifierMixin, _OnTexts):
         answers = self.classifier_.answer(_texts(X))
         chances = np.zeros((len(answers), len(self._names)), np.float64)
         chances[:, [self._names.index(name) for name in answers.names]] = answers.scores
-        if not self.classifier_.multi_label:
-            chances[np.array([label is None for label in answers.labels], np.bool_)] = (
-                self._fallback
+        if self.classifier_.multi_label:
+            return chances, answers
+        if self._outside is None:
+            chances[~chances.any(axis=1)] = self._shares
+        else:
+            # It has the share that the labels leave, and leads wherever the classifier abstains.
+            wins = _abstains(answers) | (chances.argmax(axis=1) == self._outside)
+            chances[:, self._outside] = 0
+            rest, best = (1 - chances.sum(axis=1)).clip(0), chances.max(axis=1)
+            chances[:, self._outside] = np.where(
+                wins, np.maximum(rest, best + 1e-6), np.minimum(rest, best * 0.999)
             )
-            chances /= chances.sum(axis=1, keepdims=True)
-        return chances, answers
+        return chances / chances.sum(axis=1, keepdims=True), answers
 
 
 class TextEncoder(TransformerMixin, _OnTexts):
@@ -116,6 +141,10 @@ def _texts(X: Any) -> list[Any]:
     if isinstance(X, str) or getattr(X, "shape", ())[1:] not in ((), (1,)):
         raise InputError("Give X as a sequence of texts, or as a table with one column.")
     return np.asarray(X, object).ravel().tolist() if hasattr(X, "shape") else list(X)
+
+
+def _abstains(answers: wordmote.Answers) -> NDArray[np.bool_]:
+    return np.array([label is None for label in answers.labels], np.bool_)
 
 
 def _is_typed(y: Any) -> bool:

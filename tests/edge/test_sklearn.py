@@ -10,10 +10,13 @@ pytest.importorskip("sklearn")
 pd, pl = pytest.importorskip("pandas"), pytest.importorskip("polars")
 
 from sklearn.base import clone  # noqa: E402
+from sklearn.calibration import CalibratedClassifierCV  # noqa: E402
 from sklearn.compose import make_column_transformer  # noqa: E402
+from sklearn.ensemble import StackingClassifier, VotingClassifier  # noqa: E402
 from sklearn.exceptions import NotFittedError  # noqa: E402
 from sklearn.linear_model import LogisticRegression  # noqa: E402
-from sklearn.model_selection import GridSearchCV, cross_val_score  # noqa: E402
+from sklearn.metrics import get_scorer  # noqa: E402
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score  # noqa: E402
 from sklearn.pipeline import make_pipeline  # noqa: E402
 
 from wordmote.sklearn import TextClassifier, TextEncoder  # noqa: E402
@@ -74,6 +77,77 @@ def test_an_out_of_scope_label_is_given_to_what_would_be_turned_away(rows):
     ]  # fmt: skip
     with pytest.raises(wordmote.InputError, match="type"):
         TextClassifier(out_of_scope=-1).fit(*rows)
+
+
+OFF_TOPIC = ["who built the pyramids", "nice weather today", "sing a song", "my cat is asleep"]
+SCORERS = ["accuracy", "balanced_accuracy", "f1_macro", "roc_auc_ovr", "neg_log_loss"]
+
+
+@pytest.fixture(scope="module")
+def few(rows):
+    """Four rows for each of three labels, the first of which is billing."""
+    names = ["billing", "account access", "track order"]
+    texts = [[text for text, label in zip(*rows, strict=True) if label == x][:4] for x in names]
+    return sum(texts, []), [name for name in names for _ in range(4)]
+
+
+@pytest.mark.parametrize("given", [False, True], ids=["absent from y", "in y"])
+@pytest.mark.filterwarnings("ignore:y_pred contains classes not in y_true", "ignore:The labels are")
+def test_an_out_of_scope_label_works_in_wrappers_and_scorers(few, given):
+    X, y = few[0] + OFF_TOPIC * given, few[1] + ["other"] * 4 * given
+    model, rival = TextClassifier("other"), make_pipeline(TextEncoder(), LogisticRegression(C=30))
+    pair, new = [("own", model), ("rival", rival)], ["I was billed twice", "where is my parcel"]
+    search = GridSearchCV(model, {}, scoring=SCORERS, refit="accuracy", cv=2, error_score="raise")
+    for wrapper in (
+        search,
+        CalibratedClassifierCV(model, cv=2),
+        VotingClassifier(pair),
+        VotingClassifier(pair, voting="soft"),
+        StackingClassifier(pair, cv=2),
+    ):
+        assert wrapper.fit(X, y).predict(new).tolist() == ["billing", "track order"], wrapper
+        assert wrapper.classes_.tolist() == sorted(set(y))
+    assert all(np.isfinite(search.cv_results_[f"mean_test_{name}"]) for name in SCORERS)
+    assert search.predict(["the volcano erupted in 1883"]).tolist() == ["other"]
+    chances = cross_val_predict(model, X, y, cv=2, method="predict_proba")
+    assert chances.sum(1) == pytest.approx(np.ones(len(y)))
+    assert (search.classes_[chances.argmax(1)] == y).mean() > 0.6
+
+
+@pytest.mark.parametrize("n", [4, 12], ids=["one label in scope", "three"])
+def test_an_out_of_scope_class_has_a_probability_that_agrees_with_predict(few, n):
+    model = TextClassifier("other").fit(few[0][:n] + OFF_TOPIC, few[1][:n] + ["other"] * 4)
+    new = ["I was billed twice", "the volcano erupted in 1883", ""]
+    chances = model.predict_proba(new)
+    assert model.predict(new).tolist() == ["billing", "other", "other"]
+    assert model.classes_[chances.argmax(1)].tolist() == ["billing", "other", "other"]
+    assert chances[:2].min() > 0  # or one mistake would be all of the log loss
+
+
+def test_it_says_when_numbered_labels_leave_no_way_to_turn_a_text_away():
+    with pytest.warns(UserWarning, match="out_of_scope='other'"):
+        assert TextClassifier("other").fit(TWO, [0, 0, 1, 1]).predict([""]).tolist() == [0]
+    assert TextClassifier(-1).fit(TWO, [0, 0, 1, 1]).predict(["", TWO[2]]).tolist() == [-1, 1]
+
+
+def test_two_labels_a_text_are_scored_as_two_labels(few):
+    X = [*few[0], "I was charged twice and my parcel is late", "where are my parcel and invoice"]
+    y = np.array([[x == "billing", x == "track order"] for x in few[1]] + [[1, 1]] * 2, int)
+    model = TextClassifier().fit(X, y)
+    for name in [
+        "accuracy",
+        "f1_micro",
+        "f1_macro",
+        "jaccard_micro",
+        "roc_auc",
+        "average_precision",
+    ]:
+        assert get_scorer(name)(model, X, y) > 0.9, name
+    folds = [(np.arange(i, len(X), 2), np.arange(1 - i, len(X), 2)) for i in (0, 1)]
+    search = GridSearchCV(model, {}, scoring="roc_auc", cv=folds, error_score="raise")
+    assert search.fit(X, y).best_score_ > 0.7
+    for method in "predict", "predict_proba":
+        assert cross_val_predict(model, X, y, cv=folds, method=method).shape == y.shape
 
 
 def test_several_labels_come_back_as_a_matrix_with_a_column_for_each(rows):
