@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from wordmote import errors
 from wordmote.cli import shell
-from wordmote_export.cli import evaluate, precision, train, unpack, vectors
+from wordmote_export.cli import evaluate, precision, train, unpack, vectors, web
 
 EXAMPLE = """example:
   wordmote-export train queries.csv -o queries.mote
@@ -13,10 +13,10 @@ EXAMPLE = """example:
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = shell.Parser(
-        prog="wordmote-export", description="Make, measure and unpack bundles.", epilog=EXAMPLE
+        prog="wordmote-export", description="Make, measure and ship bundles.", epilog=EXAMPLE
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (train, evaluate, vectors, precision, unpack):
+    for module in (train, evaluate, vectors, precision, unpack, web):
         module.add_parser(subparsers)
     for command in subparsers.choices.values():
         command.set_defaults(run=errors.extra("export")(command.get_default("run")))
