@@ -63,7 +63,7 @@ def run(args: argparse.Namespace) -> None:
     for name, path in paths.items():
         if path.resolve().parent != folder or path.parent.exists():  # or else it is yet to be made
             check_output(getattr(args, name), [args.bundle])
-    made = {name: standalone_model(bundle, name) for name in ("onnx", "tflite") if name in paths}
+    made = {name: standalone_model(bundle, name) for name in paths if name != "glove"}
     if folder:
         write_folder(args.folder, files := folder_files(bundle), [args.bundle])
         for name, data in files.items():
