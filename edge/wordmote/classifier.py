@@ -56,26 +56,26 @@ class Classifier:
     ) -> None:
         if not 0 <= min_confidence <= 1:
             raise InputError(f"The minimum confidence must be from 0 to 1, not {min_confidence}.")
-        if not (facts := bundle.manifest.model) or not facts.labels:
+        if not (config := bundle.manifest.model) or not config.labels:
             raise BundleError(
                 f"{bundle.name} holds word vectors but no classifier. Make one with: wordmote learn"
             )
         self.bundle, self.min_confidence = bundle, min_confidence
-        self.out_of_scope, self.multi_label = facts.out_of_scope, facts.multi_label
-        self.whole_texts = whole_texts or facts.whole_texts
+        self.out_of_scope, self.multi_label = config.out_of_scope, config.multi_label
+        self.whole_texts = whole_texts or config.whole_texts
         self.encoder = Encoder(bundle, backend)
         self.head: Head | None = None
         if bundle.manifest.taught:
             from .heads.reader import read_head
 
             self.head = read_head(self.encoder)
-        self._backend_asked, self._counts_none = backend, facts.counts_none
+        self._backend_asked, self._counts_none = backend, config.counts_none
         self.tagger: Tagger | None = None
         if self.head and "slots.schema" in bundle:
             from .heads import slots
 
             self.tagger = slots.Tagger.read(self.encoder)
-        self._decide = Decider(facts, min_confidence, self.encoder.tokeniser)
+        self._decide = Decider(config, min_confidence, self.encoder.tokeniser)
 
     @property
     def labels(self) -> list[str]:

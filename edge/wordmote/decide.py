@@ -32,7 +32,7 @@ class Decider:
         self._choices = np.array([*self._names, None], object)
         self._ones = np.ones(len(self._names), np.float32)
         self._least = max(config.threshold, min_confidence)
-        self._floor = self._least if config.multi_label else None
+        self._label_threshold = self._least if config.multi_label else None
         self._tokeniser, self._language = tokeniser, config.language
         self._counts_none = config.counts_none
 
@@ -42,7 +42,7 @@ class Decider:
         """`counts` are those of the texts' `Tokens`. `familiar` marks texts like taught ones."""
         outputs, logits = logits, logits[:, :-1] if logits.shape[1] > len(self._names) else logits
         labels = self._choices.take(outputs.argmax(1)).tolist()
-        if self._floor is None:
+        if self._label_threshold is None:
             best = np.maximum.reduce(logits, 1, keepdims=True)
             totals = (odds := np.exp(logits - best)).dot(self._ones)
             if self._counts_none and logits is not outputs:
@@ -68,7 +68,7 @@ class Decider:
             return self._tokeniser.unknown(texts[i]) if lacks_words else []
 
         return Answers(
-            labels, confidences, reasons, self._names, odds, self._floor, counts, unknown
+            labels, confidences, reasons, self._names, odds, self._label_threshold, counts, unknown
         )
 
     def _why_unreadable(

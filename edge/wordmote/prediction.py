@@ -66,7 +66,7 @@ class Answers:
         reasons: list[Reason | None],
         names: Sequence[str],
         odds: NDArray[np.float32],
-        floor: float | None,
+        label_threshold: float | None,
         counts: NDArray[np.intp],
         unknown: Callable[[int], list[str]],
     ) -> None:
@@ -74,7 +74,7 @@ class Answers:
         self.names = names  # of the columns of `scores`
         self.unknown = unknown  # of the text at a position, worked out only when asked for
         self._odds = odds  # in proportion to each text's probabilities
-        self._floor = floor  # if several labels may apply, the probability that each must reach
+        self._label_threshold = label_threshold  # for each label, if several may apply
         self._counts = counts
 
     @cached_property
@@ -98,17 +98,17 @@ class Answers:
     def applying(self, position: int) -> list[str]:
         """All the labels of one text, the likeliest first."""
         label = self.labels[position]
-        if label is None or self._floor is None:
+        if label is None or self._label_threshold is None:
             return [] if label is None else [label]
         scores = self.scores[position].tolist()
-        found = [i for i, score in enumerate(scores) if score >= self._floor]
+        found = [i for i, score in enumerate(scores) if score >= self._label_threshold]
         return [self.names[i] for i in sorted(found, key=scores.__getitem__, reverse=True)]
 
     def columns(self) -> dict[str, list[Any]]:
         """For a data frame: `pandas.DataFrame(answers.columns())`."""
         found: dict[str, list[Any]] = {"label": self.labels, "confidence": self.confidences}
         found["reason"] = [reason and reason.value for reason in self.reasons]
-        if self._floor is not None:
+        if self._label_threshold is not None:
             found["labels"] = list(map(self.applying, range(len(self))))
         if self.entities is not None:
             found["slots"] = [prediction.slots for prediction in self]
@@ -129,7 +129,7 @@ class Answers:
             [self.reasons[at]],
             self.names,
             self._odds[[at]],
-            self._floor,
+            self._label_threshold,
             self._counts[[at]],
             [self.unknown(at)].__getitem__,
         )
@@ -194,7 +194,7 @@ class Prediction:
 
     def as_dict(self) -> dict[str, Any]:
         fields = ["label", "confidence", "scores", "unknown", "reason"]
-        fields[1:1] = [] if self._answers._floor is None else ["labels"]
+        fields[1:1] = [] if self._answers._label_threshold is None else ["labels"]
         found = {field: getattr(self, field) for field in fields}
         if self._answers.entities is not None:
             found |= {"slots": self.slots, "entities": [e._asdict() for e in self.entities]}

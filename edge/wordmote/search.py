@@ -33,7 +33,7 @@ class Queries:
         share = MEANING * known_share(tokeniser(queries).counts)
         share *= meanings.any(1, keepdims=True)
         self._meanings = np.ascontiguousarray((meanings * share).T)
-        self._spellings = np.ascontiguousarray((ngrams.grams(queries, BUCKETS) * (1 - share)).T)
+        self._ngrams = np.ascontiguousarray((ngrams.grams(queries, BUCKETS) * (1 - share)).T)
         self.keywords = list(map(keywords, queries))
 
     def scores(self, texts: list[str]) -> Floats:
@@ -50,7 +50,7 @@ class Queries:
         found = dot(english().encode(own), self._meanings)
         for at in range(0, len(texts), TEXTS_AT_ONCE):
             part = slice(at, at + TEXTS_AT_ONCE)
-            found[part] += dot(ngrams.grams(own[part], BUCKETS), self._spellings)
+            found[part] += dot(ngrams.grams(own[part], BUCKETS), self._ngrams)
         return found
 
 

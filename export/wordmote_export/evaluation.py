@@ -137,7 +137,7 @@ def evaluate(
         if (p.confidence if classifier.multi_label else p.labels)
         and not (has_outside and right == abstention)
     )
-    judged = sum(group.rows for group in calibration)
+    answered = sum(group.rows for group in calibration)
     mistakes = [
         Mistake(text, _joined(right) or NO_LABEL, _joined(p.labels), p.confidence)
         for text, right, answer, p in zip(texts, truth, answers, predictions, strict=True)
@@ -154,7 +154,7 @@ def evaluate(
         if classifier.multi_label
         else None,
         calibration_error=sum(
-            abs(b.confidence - b.accuracy) * b.rows / judged for b in calibration
+            abs(b.confidence - b.accuracy) * b.rows / answered for b in calibration
         ),
         coverage=answered.coverage,
         abstentions=sum(p.label is None for p in predictions),

@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Indices
 
 MOST_WEEKS = 156
-STRAY_DAYS = 366  # a date so far from nearly all the others is a slip of the hand
+STRAY_DAYS = 366  # a date so far from nearly all the others is a typo
 WINDOWS = (7, 14, 28)  # days
 BASELINE = 84  # days before a window
 LEAST_ROWS, LEAST_RATIO = 5, 1.5

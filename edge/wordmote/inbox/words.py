@@ -3,8 +3,9 @@
 
 import re
 
+from ..text.masking import without_addresses
+
 _WORD = re.compile(r"(?<![\w@])[^\W\d_]+(?:'[^\W\d_]+)?(?![\w@])")
-_ADDRESS = re.compile(r"(?<!\S)\S*?(?:@|://|www\.)\S*")
 
 STOP_WORDS = frozenset(
     """a about after again all already also always am an and another any anyone anything are around
@@ -29,9 +30,7 @@ OPINIONS = frozenset(
 
 def words(text: str) -> list[str]:
     """In lower case, without numbers, codes and addresses."""
-    if "@" in text or "://" in text or "www." in text:
-        text = _ADDRESS.sub("", text)
-    return _WORD.findall(text.lower().replace("’", "'"))
+    return _WORD.findall(without_addresses(text.lower()).replace("’", "'"))
 
 
 def stem(word: str) -> str:

@@ -16,7 +16,7 @@ from .training_set import TrainingSet
 ACTION = 0.6  # the share of commands among its rows from which a label is an action
 PRIOR_ROWS = 8  # that share is drawn towards the one of all labels, as by this many more rows
 MISSES, MOST_MISSES = 12, 400  # of each kind for a row, and in all
-SYNONYM = 0.8  # the cosine with a row from which a near miss may mean the same
+SYNONYM = 0.8  # the cosine with a row from which a hard negative may mean the same
 THRESHOLD = 0.3  # the least, if all labels are actions
 LIKELY = 0.5  # the probability that a label must reach then: a near tie may be with its opposite
 
@@ -34,7 +34,7 @@ def refusals(head: Head, outputs: Floats, targets: Floats) -> list[int]:
     return (_absent(counts) * are_actions).tolist() if are_actions.any() else []
 
 
-def near_misses(head: Head, rows: TrainingSet, points: Floats, refused: list[int]) -> list[str]:
+def hard_negatives(head: Head, rows: TrainingSet, points: Floats, refused: list[int]) -> list[str]:
     """Hard negatives: an action's verb with another thing, and its thing with no such verb."""
     chance, columns = random.Random(0), rows.targets.argmax(1).tolist()
     marked = rows.examples.entities

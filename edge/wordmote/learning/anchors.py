@@ -18,7 +18,7 @@ from ..encoder import unit
 from ..heads.kernel import Head
 from ..text.masking import STAND_INS
 from ..text.terms import Terms, words
-from .rejection import everyday, requests
+from .rejection import negative_sentences, requests
 from .ridge import ROWS_AT_ONCE, times_transposed
 
 MOST_SHUFFLES = 4  # of each text; a large set gets one
@@ -127,7 +127,7 @@ def kinds_of(targets: Floats) -> Indices:
 
 def _axes_of_order(head: Head) -> Floats:
     """The principal axes of what order adds to a text that is no user's, the longest first."""
-    texts = requests()[::6] + everyday()[::3]
+    texts = requests()[::6] + negative_sentences()[::3]
     gains = head.embed(texts).points - head.embed([shuffled(text, 0) for text in texts]).points
     return np.linalg.eigh(times_transposed(gains.T, gains.T))[1].T[::-1].copy()
 

@@ -1,7 +1,7 @@
 """Teaching a classifier that already answers: solve for what its scores lack.
 
-The anchors that it has are rows too, whose scores must not move. That keeps earlier lessons. A
-classifier with no head yet is given everyday sentences as such anchors.
+The anchors that it has are rows too, whose scores must not move. That keeps earlier corrections.
+A classifier with no head yet is given unrelated sentences as such anchors.
 """
 
 from dataclasses import replace
@@ -22,14 +22,14 @@ from ..text.batches import batches
 from .anchors import Anchors, orderless
 from .fit import HEAD
 from .regression import Regression
-from .rejection import everyday
+from .rejection import negative_sentences
 from .ridge import ROWS_AT_ONCE, times_transposed
 from .training_set import TrainingSet
 
 CORRECTION = HEAD._replace(kernel=[[1.0, 7.0]], bias=0.0, term_scales=[0.3, 1.0])
 FINE_STEP = 1 / 2048  # of the weights: a correction moves most of them by very little
-LESSON_WEIGHT = 2.0  # beside an earlier row's
-MARGIN = 1.3  # a trained classifier is sure even when wrong, so a lesson aims past its target
+CORRECTION_WEIGHT = 2.0  # beside an earlier row's
+MARGIN = 1.3  # a trained classifier is sure even when wrong, so aim past the target
 NEW_LABEL = 4.0  # the target of a label that a trained classifier lacks
 
 
@@ -48,10 +48,10 @@ def _with_rows(head: Head, texts: list[str], targets: Floats) -> Head:
     terms = head.featuriser.terms(texts)
     # The base reads the words in order, so its scores are rounded: they must not give that away.
     base = rounded(head.base(head.embed(texts).outputs), 1 / 8)
-    lacking = targets * _emphasis(head) - base - head.scores(points, terms)[0]
-    lacking *= np.float32(MARGIN if head.config.base else 1)
+    residuals = targets * _emphasis(head) - base - head.scores(points, terms)[0]
+    residuals *= np.float32(MARGIN if head.config.base else 1)
     own_terms = terms.sums(head.config.buckets) * (head.config.spelling is None)
-    new = Anchors(points, own_terms, lacking, np.full(len(texts), LESSON_WEIGHT, np.float32))
+    new = Anchors(points, own_terms, residuals, np.full(len(texts), CORRECTION_WEIGHT, np.float32))
 
     nearness = times_transposed(head.featuriser.directions(head.anchors), points).max(1)
     held = np.argsort(-nearness, kind="stable")[: ROWS_AT_ONCE // 2 + len(texts)]
@@ -69,7 +69,7 @@ def _with_rows(head: Head, texts: list[str], targets: Floats) -> Head:
 
 def _first_head(start: Classifier) -> Head:
     """A head that changes nothing. Its points weigh each feature by how little it varies."""
-    encoder, short = start.encoder, everyday()
+    encoder, short = start.encoder, negative_sentences()
     texts = short + [" ".join(short[i : i + 2 + i % 2]) for i in range(len(short) - 2)]
     features = np.concatenate([_features(encoder, batch) for batch in batches(texts)])
     pooled, mean_word = np.split(features.std(0), [-encoder.model.encoder.inputs])

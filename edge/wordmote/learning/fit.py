@@ -86,7 +86,7 @@ def fit(
     if rejects := asked and not covers_all:
         anchors = Anchors.joined([anchors, _negatives(head, rows)])
     refusals = actions.refusals(head, outputs, rows.targets) if rejects and is_known else []
-    if refusals and (misses := actions.near_misses(head, rows, points, refusals)):
+    if refusals and (misses := actions.hard_negatives(head, rows, points, refusals)):
         nothing = np.zeros((len(misses), targets.shape[1]), np.float32)
         anchors = Anchors.joined([anchors, _made_up(head, misses, nothing, 1.0)])
     if rejects and len(unlabelled) >= CROWD:
@@ -159,7 +159,9 @@ def _made_up(head: Head, texts: list[str], targets: Floats, weight: float) -> An
 
 
 def _negatives(head: Head, rows: TrainingSet) -> Anchors:
-    texts = rejection.everyday() + rejection.requests()[::4]  # all would take too long to read
+    texts = (
+        rejection.negative_sentences() + rejection.requests()[::4]
+    )  # all would take too long to read
     texts += rejection.hard_negatives(rows.texts, rows.targets.argmax(1).tolist())
     return Anchors(
         head.embed(texts).points,

@@ -31,9 +31,9 @@ def threshold(scores: Floats, right: NDArray[np.bool_], usual: float) -> float:
 
 
 @cache
-def everyday() -> list[str]:
+def negative_sentences() -> list[str]:
     """Model-written sentences on no one subject."""
-    return _lines("everyday.txt")
+    return _lines("negative_sentences.txt")
 
 
 @cache
@@ -43,7 +43,7 @@ def requests() -> list[str]:
 
 
 def hard_negatives(texts: Sequence[str], labels: Sequence[Hashable]) -> list[str]:
-    """The starts of everyday sentences, each with a particle or a number that marks some label.
+    """The starts of unrelated sentences, each with a particle or a number that marks some label.
 
     If "off" tells one label from another, then nothing in the rows shows that "off" is not enough.
     """
@@ -51,7 +51,9 @@ def hard_negatives(texts: Sequence[str], labels: Sequence[Hashable]) -> list[str
     for text, label in zip(texts, labels, strict=True):
         uses.update({(word, label) for word in _PARTICLE_OR_NUMBER.findall(text.lower())})
     telling = {word for (word, label), count in uses.items() if count >= max(2, rows[label] / 2)}
-    starts = [sentence.lower().split()[: 2 + i % 3] for i, sentence in enumerate(everyday())]
+    starts = [
+        sentence.lower().split()[: 2 + i % 3] for i, sentence in enumerate(negative_sentences())
+    ]
     return [
         " ".join([*words, last, particle] if particle else [*words, str(number), last])
         for turn, particle in enumerate(sorted(telling))

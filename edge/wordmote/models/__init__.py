@@ -40,10 +40,10 @@ class Dense(Layer):
         return self.outputs
 
     def run(self, rows: Floats) -> Floats:
-        dot, weight, bias, floor = self._arrays
+        dot, weight, bias, zeros = self._arrays
         rows = dot(rows, weight)
         rows += bias
-        return np.maximum(rows, floor, out=rows) if self.relu else rows
+        return np.maximum(rows, zeros, out=rows) if self.relu else rows
 
     def graph(self, graph: Graph, x: Value) -> Value:
         weight, bias = (graph.weight(self.weights[n], self.prefix + n) for n in ("weight", "bias"))
@@ -51,7 +51,7 @@ class Dense(Layer):
 
     @cached_property
     def _arrays(self) -> tuple[Callable[..., Floats], Floats, Floats, Floats]:
-        """The bias and the floor are whole rows: numpy is quickest when it need not broadcast."""
+        """The bias and the zeros are whole rows: numpy is quickest when it need not broadcast."""
         weight, bias = aligned(self.weights["weight"].T), self.weights["bias"][None].copy()
         return products()[0], weight, bias, np.zeros_like(bias)
 

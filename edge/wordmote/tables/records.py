@@ -8,6 +8,7 @@ from typing import Any
 
 from .. import limits
 from ..errors import InputError, LimitError
+from ..text.batches import is_missing
 from . import header, shapes
 from .columns import matches
 from .faults import Fault
@@ -89,8 +90,8 @@ def _fields(value: object) -> dict[str, Any]:
 def _cell(value: object) -> str:
     if isinstance(value, str):
         return value
-    # pandas writes an empty cell as NaN, the one value that differs from itself.
-    return "" if value is None or value != value else json.dumps(value, ensure_ascii=False)
+    # pandas writes an empty cell as NaN.
+    return "" if is_missing(value) else json.dumps(value, ensure_ascii=False)
 
 
 def _document(source: Source, blocks: Iterator[list[str]]) -> Any:

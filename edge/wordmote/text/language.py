@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 
 from . import lexicon, spelling
 from .rules import is_latin
+from .scanner import LINK_STARTS
 
 # In nats. No one word settles it, since English quotes other languages and they quote English.
 ENOUGH = 4.1
@@ -20,6 +21,7 @@ REMEMBERED, LONGEST_REMEMBERED = 50_000, 48
 _COMMONEST = """the and that this with you your it its but not are have has they from what
 been were would there their about very just like when how who our out"""
 _PLAINLY_ENGLISH = set(_COMMONEST.split())
+_LINK_STARTS = [start.rstrip("/") for start in LINK_STARTS]  # a tweet may be cut short there
 _LEXICON = lexicon.LEXICON
 EVIDENCE: dict[str, tuple[float, float]] = {}
 
@@ -65,7 +67,7 @@ def _words(text: str) -> list[str]:
         if end == at + (text[at] == "@"):
             at += 1
             continue
-        if text[end] in ":." and text[at : end + 1] in ("http:", "https:", "www."):
+        if text[end] in ":." and text[at : end + 1] in _LINK_STARTS:
             while not text[end].isspace():
                 end += 1
         elif text[end] in "'’" and text[at] != "@":

@@ -21,9 +21,16 @@ def masked(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("’", "'")
     text = text.lower()
-    if "@" in text or "/" in text or ":" in text or "www." in text:
-        text = _CHUNK.sub(_stand_in, text)
+    if _may_have_address(text):
+        text = _CHUNK.sub(lambda chunk: _stand_in(chunk[0]) or chunk[0], text)
     return _NUMBER.sub(_zeros_if_long, text)
+
+
+def without_addresses(text: str) -> str:
+    """Of a text in lower case."""
+    if not _may_have_address(text):
+        return text
+    return _CHUNK.sub(lambda chunk: "" if _stand_in(chunk[0]) else chunk[0], text)
 
 
 def codes(text: str) -> list[re.Match[str]]:
@@ -39,13 +46,18 @@ def shape(word: str) -> str:
     return _DIGIT.sub("0", word)
 
 
-def _stand_in(chunk: re.Match[str]) -> str:
+def _may_have_address(text: str) -> bool:
+    return "@" in text or "/" in text or ":" in text or "www." in text
+
+
+def _stand_in(chunk: str) -> str | None:
     """All of a chunk goes, since the tokeniser may find only part of an unusual address."""
-    found = addresses(chunk[0])
-    if _BARE_LINK.search(chunk[0]):
+    if chunk.isalnum():
+        return None
+    if _BARE_LINK.search(chunk):
         return STAND_INS["url"]
-    if not found:
-        return chunk[0]
+    if not (found := addresses(chunk)):
+        return None
     start, _, kind = found[0]
     return STAND_INS["email" if kind == "mention" and start else kind]
 

@@ -20,6 +20,7 @@ COMPILED = not __file__.endswith((".py", ".pyc"))
 KINDS = ("markup", "url", "email", "mention", "face", "word", "mark")
 _MARKUP, _URL, _EMAIL, _MENTION, _FACE, _WORD, _MARK = range(len(KINDS))
 _TAGS = ("br", "p", "b", "i", "u", "div", "span", "em", "strong", "li", "ul")
+LINK_STARTS = ("http://", "https://", "www.")
 CLITICS = ("s", "re", "ve", "ll", "d", "m")  # after an apostrophe; and there is "n't"
 APOSTROPHES = ("'", "’", "‘", "`", "´", "ʼ", "&#39;", "&#039;", "&apos;", "&#x27;")
 # An apostrophe that was escaped, decoded wrongly or mistyped. The last kinds count only in "n't".
@@ -287,7 +288,7 @@ def _piece(text: str, at: int, has_at: bool) -> tuple[int, int]:
     c = text[at]
     if c in "</&_" and (end := _markup(text, at)):
         return _MARKUP, end
-    if c in "hHwW" and (end := _url(text, at)):
+    if c in "hHwW" and text[at + 1] in "tTwW" and (end := _url(text, at)):
         return _URL, end
     if has_at and (end := _email(text, at)):
         return _EMAIL, end
@@ -317,7 +318,9 @@ def _markup(text: str, at: int) -> int:
 
 
 def _url(text: str, at: int) -> int:
-    end = _spells(text, at, "http://") or _spells(text, at, "https://") or _spells(text, at, "www.")
+    end = 0
+    for start in LINK_STARTS:
+        end = end or _spells(text, at, start)
     if not end or text[end].isspace():
         return 0
     while not text[end].isspace():

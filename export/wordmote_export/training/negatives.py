@@ -1,7 +1,7 @@
 """Off-topic rows made from nothing, so that a bundle learns to be unsure of what it wasn't taught.
 
 Some are training rows whose telling words are swapped for others at random. They keep the rows'
-phrasing, as the off-topic texts that users send do. The rest are everyday sentences and requests,
+phrasing, as the off-topic texts that users send do. The rest are unrelated sentences and requests,
 half of them with some words swapped too, so that they are not learned by heart.
 """
 
@@ -13,7 +13,7 @@ from torch import Tensor
 
 from wordmote import Classifier
 from wordmote.learning.examples import Examples
-from wordmote.learning.rejection import everyday, hard_negatives, requests
+from wordmote.learning.rejection import hard_negatives, negative_sentences, requests
 
 from .dataset import OUT_OF_SCOPE, Dataset, Indices, clipped
 from .words import UNKNOWN, Words
@@ -32,7 +32,7 @@ Rows = NDArray[np.int32]
 
 def off_topic(examples: Examples, learned: Classifier) -> list[str]:
     """Model-written texts, less any that `learned` takes for one of the labels."""
-    texts = everyday() + requests()
+    texts = negative_sentences() + requests()
     labels = learned.answer(texts).labels
     kept = [text for text, label in zip(texts, labels, strict=True) if label is None]
     return kept + HARD_TURNS * hard_negatives(examples.texts, examples.labels)
