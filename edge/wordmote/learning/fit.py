@@ -159,9 +159,7 @@ def _made_up(head: Head, texts: list[str], targets: Floats, weight: float) -> An
 
 
 def _negatives(head: Head, rows: TrainingSet) -> Anchors:
-    texts = (
-        rejection.negative_sentences() + rejection.requests()[::4]
-    )  # all would take too long to read
+    texts = rejection.negative_sentences() + rejection.requests()[::4]  # all would take too long
     texts += rejection.hard_negatives(rows.texts, rows.targets.argmax(1).tolist())
     return Anchors(
         head.embed(texts).points,
