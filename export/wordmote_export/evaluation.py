@@ -137,7 +137,7 @@ def evaluate(
         if (p.confidence if classifier.multi_label else p.labels)
         and not (has_outside and right == abstention)
     )
-    answered = sum(group.rows for group in calibration)
+    calibrated = sum(group.rows for group in calibration)
     mistakes = [
         Mistake(text, _joined(right) or NO_LABEL, _joined(p.labels), p.confidence)
         for text, right, answer, p in zip(texts, truth, answers, predictions, strict=True)
@@ -154,7 +154,7 @@ def evaluate(
         if classifier.multi_label
         else None,
         calibration_error=sum(
-            abs(b.confidence - b.accuracy) * b.rows / answered for b in calibration
+            abs(b.confidence - b.accuracy) * b.rows / calibrated for b in calibration
         ),
         coverage=answered.coverage,
         abstentions=sum(p.label is None for p in predictions),
@@ -224,7 +224,7 @@ def _figures(
 
 
 def _calibration(rows: Iterable[tuple[float, bool]]) -> list[Bin]:
-    """Equal-width bins over the top label's probability, whether or not it was answered."""
+    """Equal-width bins over the top label's probability."""
     bins: list[list[tuple[float, bool]]] = [[] for _ in range(BINS)]
     for p, is_right in rows:
         bins[min(int(p * BINS), BINS - 1)].append((p, is_right))

@@ -24,7 +24,8 @@ EXAMPLE = """figures:
   slot F1              A value is right if its slot and its span are.
   calibration error    The gap between the top probability and its accuracy,
                        averaged over rows in ten bins of equal width. Rows that
-                       are out of scope or have no scores are left out.
+                       are out of scope or get no label are left out; for a
+                       multi-label bundle, only those that have no scores.
   vocabulary coverage  The share of the texts' words that the bundle knows.
 
 example:
