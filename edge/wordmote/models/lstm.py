@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 WIDE = 128  # units; from here on, what the cache of words saves is more than a runtime would
 CACHED_NUMBERS = 1 << 23  # of words' shares of the gates
+MOST_TEXTS = 320  # in one step; more make no product quicker, and leave the processor's cache
 WINDOW = 64  # steps, at most, whose outputs are held before they are pooled
 _HALF, _ONE = np.array(0.5, np.float32), np.array(1, np.float32)
 _HALVES = np.array([0.5, 0.5, 0.5, 1], np.float32).reshape(4, 1, 1, 1)
@@ -64,7 +65,7 @@ class Lstm(Pooler):
             return self._read_one(rows, ids, states)
         ends, order = lengths.cumsum(dtype=np.intp), (-lengths).argsort()
         pooled = np.empty((len(lengths), self.outputs), np.float32)
-        texts = max(1, WORKING_SIZE // max(4 * self._size, self.inputs))
+        texts = min(WORKING_SIZE // max(4 * self._size, self.inputs) + 1, MOST_TEXTS)
         for first in range(0, len(order), texts):
             group = order[first : first + texts]
             found = self._read(rows, ids, ends[group], lengths[group], states)
