@@ -1,4 +1,4 @@
-"""Matrix products that stay quick in a numpy built without BLAS, as Android's is."""
+"""Matrix products that stay quick in a numpy built without BLAS, as in a browser or on Android."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Floats
 
 Product = Callable[..., Floats]
+MOST_STEPS = 1 << 30  # of one einsum, which counts its multiplications in a signed machine word
 
 
 def has_blas() -> bool:
@@ -25,7 +26,13 @@ def products() -> tuple[Product, Product]:
 
 def _einsum(a: Floats, b: Floats, out: Floats | None = None) -> Floats:
     # Without BLAS, `@` is a scalar loop, while einsum's own loops use SIMD.
-    return np.einsum("...ik,...kj->...ij", a, b, out=out)
+    rows, columns = a.shape[-2], b.shape[-1]
+    if rows == 1 or a.size * columns <= MOST_STEPS:
+        return np.einsum("...ik,...kj->...ij", a, b, out=out)
+    out = np.empty((*a.shape[:-1], columns), np.result_type(a, b)) if out is None else out
+    for half in slice(rows // 2), slice(rows // 2, None):
+        _einsum(a[..., half, :], b, out[..., half, :])
+    return out
 
 
 def aligned(matrix: Floats) -> Floats:
