@@ -11,6 +11,7 @@ function built(node) {
 
 function show({ download, ...view }) {
   for (const id in view) $(id).replaceChildren(...view[id].map(built));
+  if (view.report?.length) $("report").scrollIntoView({ block: "nearest" });
   if (!download) return;
   const href = URL.createObjectURL(new Blob([download[1]], { type: "application/octet-stream" }));
   built(["a", { href, download: download[0] }]).click();

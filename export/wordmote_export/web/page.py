@@ -98,7 +98,8 @@ class Page:
                 examples = read_examples(paths, reading, multi_label=multi_label)
         except Question as question:
             self._choices = [(reading.answered(question, x), multi_label) for x in question.choices]
-            return _asking(question.problem, (f"{x.name}: {x.sample}" for x in question.choices))
+            captions = (f"{x.name}: {x.sample}" for x in question.choices)
+            return _asking(f"{question.problem} Choose one:", captions)
         except InputError as error:
             if "--multi-label" not in str(error):
                 raise
