@@ -14,6 +14,7 @@ NEIGHBOURS = 15
 STEPS = 6
 SKETCH = 256
 REFINEMENTS = 5
+RIDGE = 4.0
 
 
 class Graph(NamedTuple):
@@ -104,6 +105,17 @@ class Tree:
     def best_count(self, graph: Graph) -> int:
         counts = np.unique(np.geomspace(1, max(self.points // 2, 1), 80).round())
         return max(map(int, counts), key=lambda count: graph.quality(self.cut(count)))
+
+
+def predicted(features: Floats, smoothed: Floats) -> Floats:
+    """Where ridge regression expects each point to lie once it is smoothed.
+
+    It learns which words and directions tell neighbourhoods apart, and which are only phrasing.
+    """
+    dot = products()[0]
+    gram = dot(features.T, features) + np.eye(features.shape[1], dtype=np.float32) * RIDGE
+    found = dot(features, np.linalg.solve(gram, dot(features.T, smoothed)).astype(np.float32))
+    return unit(found - found.mean(0))
 
 
 def centres(vectors: Floats, groups: Indices) -> Floats:

@@ -12,14 +12,16 @@ import numpy as np
 
 from ..encoder import english
 from ..errors import InputError
+from ..models.product import products
 from ..text.batches import batches
 from ..text.messages import own_words
-from .clustering import Graph, Tree
+from .clustering import Graph, Tree, predicted
 from .space import Space
 
 SIZE = 5000
 CHARACTERS = 1000  # a message has named its subject by then
 AT_ONCE = 1000
+COMMON_TERMS = 500  # that the links are learned from
 _NUMBER = re.compile(r"\d+")
 
 # It is told the share of the work that is done, and may raise an exception to stop it.
@@ -70,10 +72,16 @@ class Sample:
             return
         encodings = np.concatenate(found)
         self.space = Space(self.texts, encodings)
-        self.points = self.space.points(self.texts, encodings)
-        self.vectors = self.points.dense(self.space.width)
-        self.graph = Graph.of(self.points.similarities(np.ascontiguousarray(self.vectors.T)))
-        progress(0.7)
+        self.points, width = self.space.fitted, self.space.width
+        self.vectors = self.points.dense(width)
+        similarities = self.points.similarities(np.ascontiguousarray(self.vectors.T))
+        progress(0.6)
+        features = np.delete(self.vectors, np.s_[COMMON_TERMS:width], 1)
+        expected = predicted(features, Graph.of(similarities).smooth(self.points.meanings))
+        similarities += products()[0](expected, expected.T)
+        self.graph = Graph.of(similarities)
+        del similarities  # the tree needs as much memory again
+        progress(0.8)
         self.smoothed = self.graph.smooth(self.points.meanings)
         self.tree = Tree(self.smoothed)
         progress(1.0)

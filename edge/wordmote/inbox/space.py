@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
@@ -14,8 +15,9 @@ from ..encoder import english, unit
 from ..models.product import products
 from .words import OPINIONS, stem, words
 
-WORDS_SHARE = 0.25
-TERMS = 3000
+WORDS_SHARE = 0.2
+BAG = 0.6  # the weight of the words' mean embedding, beside the whole text's
+TERMS, WORDS = 3000, 10_000
 OPINION_DIRECTIONS = 32  # with only a few, reviews still fall into praise and complaint
 # Those directions also carry some meaning. They stay if fewer of the texts have an opinion word.
 OPINIONATED = 0.05
@@ -54,42 +56,74 @@ class Points(NamedTuple):
 
 
 class Space:
-    """It is fitted to some texts and their encodings, and then places any."""
+    """It is fitted to some texts and their encodings, which are `fitted`, and then places any."""
 
     def __init__(self, texts: list[str], encodings: Floats) -> None:
-        self._meaning = english().meaning
-        meanings = encodings[:, self._meaning]
-        # One text is its own mean, and would have no direction left.
-        self._mean = meanings.sum(0) / np.float32(len(meanings) + 1)
-        opinions = sum(not OPINIONS.isdisjoint(words(text)) for text in texts)
+        self._meaning, said = english().meaning, list(map(words, texts))
+        opinions = sum(not OPINIONS.isdisjoint(text) for text in said)
         self._is_opinionated = opinions >= OPINIONATED * len(texts)
-        counts = Counter(chain.from_iterable(map(_terms, texts)))
-        common = [(term, count) for term, count in counts.most_common(TERMS) if count > 1]
-        self._columns = {term: i for i, (term, _) in enumerate(common)}
-        self._weights = np.array([1 + np.log(len(texts) / n) for _, n in common], np.float32)
-        self.width = len(common)
+        said = list(map(_subjects, said))
+        counts = Counter(chain.from_iterable(map(_stems, said)))
+        self._terms = _Weights([x for x in counts.most_common(TERMS) if x[1] > 1], len(texts))
+        self._words = _Weights(Counter(chain(*said)).most_common(WORDS), len(texts))
+        self._word_meanings = english().encode(list(self._words.columns))[:, self._meaning].copy()
+        bags = self._bags(said)
+        # One text is its own mean, and would have no direction left.
+        self._mean, self._mean_bag = (
+            rows.sum(0) / np.float32(len(texts) + 1) for rows in (encodings[:, self._meaning], bags)
+        )
+        self.width = len(self._terms.columns)
+        self.fitted = self._points(said, encodings, bags)
 
     def meanings(self, encodings: Floats) -> Floats:
         """At length 1, without what all the texts share, and without praise or complaint."""
-        centred = encodings[:, self._meaning] - self._mean
-        if self._is_opinionated:
-            dot, opinions = products()[0], _opinions()
-            centred -= dot(dot(centred, opinions), opinions.T)
-        return unit(centred)
+        return self._without_opinions(encodings[:, self._meaning] - self._mean)
 
     def points(self, texts: list[str], encodings: Floats) -> Points:
+        said = [_subjects(words(text)) for text in texts]
+        return self._points(said, encodings, self._bags(said))
+
+    def _points(self, said: list[list[str]], encodings: Floats, bags: Floats) -> Points:
         terms, share = [], np.float32(WORDS_SHARE)
-        for text in texts:
-            found = np.array(
-                [self._columns[t] for t in _terms(text) if t in self._columns], np.intp
-            )
-            weights = self._weights[found]
+        for text in said:
+            found, weights = self._terms.of(_stems(text))
             terms.append((found, weights * np.sqrt(share / max(weights.dot(weights), share))))
-        return Points(self.meanings(encodings) * np.sqrt(1 - share), terms)
+        bags = self._without_opinions(bags - self._mean_bag) * bags.any(1, keepdims=True)
+        meanings = unit(self.meanings(encodings) + np.float32(BAG) * bags)
+        return Points(meanings * np.sqrt(1 - share), terms)
+
+    def _bags(self, said: list[list[str]]) -> Floats:
+        """The mean of the words' own embeddings, in which a rare word counts for more."""
+        found = np.empty((len(said), self._word_meanings.shape[1]), np.float32)
+        for row, (columns, weights) in zip(found, map(self._words.of, said), strict=True):
+            row[:] = weights.dot(self._word_meanings.take(columns, 0))
+        return unit(found)
+
+    def _without_opinions(self, vectors: Floats) -> Floats:
+        if self._is_opinionated:
+            dot, opinions = products()[0], _opinions()
+            vectors = vectors - dot(dot(vectors, opinions), opinions.T)
+        return unit(vectors)
 
 
-def _terms(text: str) -> dict[str, None]:
-    return dict.fromkeys([stem(word) for word in words(text) if word not in OPINIONS])
+class _Weights:
+    """Inverse document frequencies, from each word's count of texts. The commonest is column 0."""
+
+    def __init__(self, counts: list[tuple[str, int]], texts: int) -> None:
+        self.columns = {word: i for i, (word, _) in enumerate(counts)}
+        self._weights = 1 + np.log(texts / np.array([count for _, count in counts], np.float32))
+
+    def of(self, text: Iterable[str]) -> tuple[Indices, Floats]:
+        found = np.array([self.columns[word] for word in text if word in self.columns], np.intp)
+        return found, self._weights[found]
+
+
+def _subjects(text: list[str]) -> list[str]:
+    return [word for word in dict.fromkeys(text) if word not in OPINIONS]
+
+
+def _stems(text: list[str]) -> list[str]:
+    return list(dict.fromkeys(map(stem, text)))
 
 
 @cache
