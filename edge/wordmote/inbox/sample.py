@@ -70,8 +70,8 @@ class Sample:
         self.rest = texts[at:]
         if not self.texts:
             return
-        encodings = np.concatenate(found)
-        self.space = Space(self.texts, encodings)
+        self.encodings = np.concatenate(found)
+        self.space = Space(self.texts, self.encodings)
         self.points, width = self.space.fitted, self.space.width
         self.vectors = self.points.dense(width)
         similarities = self.points.similarities(np.ascontiguousarray(self.vectors.T))
