@@ -28,7 +28,7 @@ REPLY = (
 
 def said(text):
     (own,) = own_words([text])
-    assert all(kept in (typed, " ") for kept, typed in zip(own, text, strict=False))
+    assert all(kept in (typed, " ", "\n") for kept, typed in zip(own, text, strict=False))
     return " ".join(own.split())
 
 
@@ -62,15 +62,33 @@ def sorter(rows):
         f"Begin forwarded message:\n\n> {FIELDS.replace(chr(10), chr(10) + '> ')}\n>\n> {OWN}",
         f"{FIELDS}\n\n{OWN}",
         f"> {OWN}\n>\n> {WROTE}\n",
+        f"{OWN}\n\nEl 4 mar 2025 a las 10:02, Shop (<help@shop.example>) escribió:\n{OTHER}",
+        f"{OWN}\n\n##- Please type your reply above this line -##\n{OTHER}",
+        f"{OWN}\n\nAnn Lee\nHead of Deliveries\nTel: 0113 496 0000",
+        f"Regards,\nBo\nDeliveries\n\n--- Forwarded message ---\n{FIELDS}\n\n{OWN}",
+        f"{OWN}\r\r{WROTE}\r{OTHER}",
+        f"{OWN} {WROTE} > {OTHER}",
+        f"{OWN} {' '.join(FIELDS.split())} {OTHER}",
+        f"{OWN} {LEGAL}",
+        f"<style>p {{ margin: 0 }}</style><p>{OWN}</p>{WROTE}<br><blockquote>{OTHER}</blockquote>",
     ],
 )
 def test_only_the_writers_words_are_left_in_their_places(email, end):
     assert said(email.replace("\n", end)) == OWN
 
 
-def test_a_short_note_is_read_with_what_it_forwards():
-    email = f"FYI\n\n---------- Forwarded message ---------\n{FIELDS}\n\n{OWN}"
-    assert said(email) == f"FYI {OWN}"
+def test_what_is_handed_on_is_read_unless_the_note_says_something():
+    forwarded = f"---------- Forwarded message ---------\n{FIELDS}\n\n{OWN}"
+    for note in "FYI", "Fwd: payment", "Can somebody take a look at this one for me?":
+        assert said(f"{note}\n\n{forwarded}") == f"{note} {OWN}"
+    assert said(f"A subject\n{forwarded}") == f"A subject {OWN}"
+    assert said(f"See below\n\n{FIELDS}\n\n{OWN}") == f"See below {OWN}"
+    assert said(f"It never came.\n\n{forwarded}") == "It never came."
+
+
+def test_a_complaint_in_legal_words_is_no_disclaimer():
+    complaint = "Your staff sent confidential papers to the wrong addressee."
+    assert said(f"Hello,\n\n{complaint}\n\nRegards,\nAnn") == complaint
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ _MARKS = frozenset(
     """hi hello hey dear greetings morning afternoon evening hope hoping trust thank thanks
     thankyou grateful thankful appreciate appreciated appreciation forward regards wishes wishing
     sincerely faithfully cheers sorry apologies apologise apologize pardon have customer chance
-    convenience possible""".split()
+    convenience possible obliged assistance keep""".split()
 )
 # ... and no word but these. So "I would be grateful for a refund" is not one.
 _WORDS = _MARKS | frozenset(
@@ -24,18 +24,24 @@ _WORDS = _MARKS | frozenset(
     cooperation efforts hard work matter advance quick prompt speedy swift soon earliest back
     bother bothering trouble team everyone everybody somebody someone there sir madam sirs folks
     guys family friends colleagues loyal long since now recommend recommended recommending care
-    one two three four five six seven eight nine ten over several""".split()
+    one two three four five six seven eight nine ten over several first up service spirits earlier
+    previous last""".split()
 )
-_CLOSINGS = frozenset(
-    "thanks thank regards wishes sincerely faithfully cheers best yours warmly rgds br thx".split()
+# A note with no words but these, and the ones above, only hands a message on.
+_HANDING_ON = frozenset(
+    """fyi fw fwd see below attached forward forwarded forwarding passing deal handle check advise
+    thoughts pls info information came received sent here what client""".split()
 )
+_FAREWELLS = frozenset("regards wishes sincerely faithfully respectfully cordially".split())
+_CLOSINGS = _FAREWELLS | frozenset("thanks thank cheers best yours warmly rgds br thx".split())
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
 # A line that was wrapped goes on in lower case.
 _CLAUSE = re.compile(r"[^\s.!?,;](?:[^.!?,;\n]|\n(?=[a-z]))*[.!?,;]*")
 _SALUTATION = re.compile(r"(?i:hi|hello|hey|dear)( +(?:[A-Z][\w'-]*\.?))+ *(?:[,!:]|\r?$)", re.M)
+_SALUTING = re.compile(r"(?i)(hi|hello|hey|dear|good)\b")
 _REQUEST = re.compile(
     r"(?i)\b(?:I|we)(?: would|['’]d) (?:be )?(?:\w+ ){0,2}"
-    r"(?:grateful|thankful|appreciate(?: it)?)(?: for| if)?\b"
+    r"(?:grateful|thankful|obliged|appreciate(?: it)?)(?: for| if)?\b"
 )
 
 
@@ -54,6 +60,21 @@ def is_sign_off(line: str) -> bool:
     return bool(words & _CLOSINGS) and words <= _WORDS | _CLOSINGS and _is_name(name.split())
 
 
+def is_salutation(line: str) -> bool:
+    return _SALUTING.match(line) is not None and not says_something(line)
+
+
+def is_farewell(line: str) -> bool:
+    """A sign-off that can start no sentence, as "Thanks," can."""
+    return len(line) < 60 and not _FAREWELLS.isdisjoint(_words(line)) and is_sign_off(line)
+
+
+def says_something(text: str) -> bool:
+    """Whether it has a word that could name a subject."""
+    words = _words(_SALUTATION.sub(_blank, text))
+    return not all(word in _WORDS or word in _HANDING_ON for word in words)
+
+
 def _is_name(words: list[str]) -> bool:
     return len(words) <= 2 and all(word.istitle() for word in words)
 
@@ -61,8 +82,8 @@ def _is_name(words: list[str]) -> bool:
 def _is_courtesy(clause: str) -> bool:
     words = _words(clause)
     marks = _MARKS.intersection(words)
-    if marks == {"have"}:  # "have a nice day", but not "I have had a great time"
-        marks = marks if words[:2] == ["have", "a"] else frozenset()
+    if marks <= {"have", "keep"}:  # "have a nice day", but not "I have had a great time"
+        marks = marks if words[:2] in (["have", "a"], ["keep", "up"]) else frozenset()
     return bool(marks) and _WORDS.issuperset(words)
 
 

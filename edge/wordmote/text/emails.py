@@ -7,18 +7,24 @@ from itertools import dropwhile, groupby
 from typing import Any
 
 from .. import limits
-from .courtesies import is_sign_off, without_courtesies
+from .courtesies import is_farewell, is_salutation, is_sign_off, says_something, without_courtesies
+from .layout import with_line_ends, without_tags
 
 LANGUAGES = ("en", "de", "es", "fr", "it", "nl")
 LONGEST_HEADER = 200  # the library's patterns take quadratic time on a long line
 LONGEST_SIGN_OFF = 60
-LONGEST_DISCLAIMER = 1000
-NOTE_WORDS = 8  # above a forwarded message, fewer words than these only hand it on
+SHORTEST_DISCLAIMER, LONGEST_DISCLAIMER = 30, 1000
+LONGEST_SIGNATURE = 8  # lines, if it has no sign-off
 
 _QUOTED = re.compile(r">(?![\d_.<:=])")  # not ">5 days" or ">_<"
 _FIELD = re.compile(r"[* ]*[^\W\d][\w-]{0,14} ?:")
 _FORWARD = re.compile(r"(?i)[-_ ]*(begin )?forwarded message\W*$")
 _FORWARD_SUBJECT = re.compile(r"(?im)^\W*(subject: *)?fwd?:")
+_HANDS_ON = re.compile(r"(?i)\b(fyi|below|forward(ed|ing))\b")
+_SEPARATOR = re.compile(r"(?i)[-_=#]{2}.*(original message|reply above this line| wrote)\W*$")
+_DATED_SENDER = re.compile(r"\d.*<[^\s<>]+@[^\s<>]+>.{0,20}:$|@\S+ wrote:$")  # in any language
+_DAY = re.compile(r"\d|day\b")
+_CONTACT = re.compile(r"\w@\w|www\.|https?:|\d[\d ().-]{8}|\w \| \w")
 _RULE = re.compile(r"[-_=*]{2,}$")
 _POSTSCRIPT = re.compile(r"(?i)p\.? ?s\b")
 # Any one of these may be a customer's own word, so a disclaimer has two.
@@ -28,26 +34,29 @@ _LEGAL = (
     *("strictly prohibited", "no liability", "disclaimer", "of the author", "for viruses"),
     *("registered in", "registered office", "company number", "the environment", "before printing"),
     *("originated from outside", "external email", "click links", "open attachments"),
+    *("unauthori", "is prohibited", "named recipient", "delete it", "views expressed"),
+    *("contents of this", "may contain", "regulated by", "vat n", "to unsubscribe"),
 )
 _FIRST_PERSON = re.compile(r"\b(I|[Mm]y|me)\b")
 
 
 def read(text: str, is_letter: bool) -> str:
-    """The newest message that says something; with a note above a forwarded one, both.
+    """The newest message. If that only hands another on, as "FYI" does, then both.
 
     A text with no sign of being an email keeps its courtesies, unless it `is_letter`.
     """
     if len(text) > limits.TEXT_CHARACTERS:
         return text
-    typed = text.split("\n")
+    plain = without_tags(text) if "</" in text else text
+    typed = (plain if "\n" in plain else with_line_ends(plain)).split("\n")
     lines = [line.strip() for line in typed]
-    kept: set[int] = set()
+    kept, note = set[int](), ""
     for numbers, is_forwarded in _messages(lines):
-        if kept and not is_forwarded:
+        if kept and (says_something(note) or not (is_forwarded or _HANDS_ON.search(note))):
             break
-        kept.update(_body(lines, numbers))
-        if sum(len(lines[i].split()) for i in kept) >= NOTE_WORDS:
-            break
+        kept.update(own := _body(lines, numbers))
+        is_subject = own[:1] == [0] and (_FORWARD_SUBJECT.match(lines[0]) or _is_above_mark(lines))
+        note = " ".join(lines[i] for i in own[bool(is_subject) :])
     is_cut = any(line and i not in kept for i, line in enumerate(lines))
     if not kept or not (is_cut or is_letter):
         return text
@@ -56,6 +65,11 @@ def read(text: str, is_letter: bool) -> str:
         for i, line in enumerate(typed)
     )
     return without_courtesies("\n".join(body)).rstrip()
+
+
+def _is_above_mark(lines: list[str]) -> bool:
+    """Where a subject's column is joined to a body's, no blank line parts them."""
+    return len(lines) > 1 and bool(_FORWARD.match(lines[1]))
 
 
 @cache
@@ -100,19 +114,23 @@ def _header(lines: list[str], at: int) -> int:
     line = lines[at]
     if not line or len(line) > LONGEST_HEADER:
         return 0
-    if line[0] in "-_Bb" and (_FORWARD.match(line) or _patterns().HEADER_REGEX.fullmatch(line)):
+    if _FORWARD.match(line) or _SEPARATOR.match(line):
         return 1
     end = at
     while end < min(len(lines), at + 12) and _FIELD.match(lines[end]):
         end += 1
     fields = "\n".join(field[:LONGEST_HEADER] for field in lines[at:end])
     # "From: Leeds" and "To: York" are a journey.
-    if end - at > (1 if "@" in fields else 3) and _patterns().HEADER_REGEX.match(fields):
+    is_mail = "@" in fields or "Subject:" in fields
+    if end - at > (1 if is_mail else 3) and _patterns().HEADER_REGEX.match(fields):
         return end - at
     for length in 1, 2:  # a mail program may wrap it
         said = " ".join(lines[at : at + length])
-        is_dated = said.endswith(":") and re.search(r"\d", line) and len(said) <= LONGEST_HEADER
-        if is_dated and _patterns().HEADER_REGEX.fullmatch(said):
+        if not said.endswith(":") or len(said) > LONGEST_HEADER:
+            continue
+        if length == 1 and _DATED_SENDER.search(said):
+            return 1
+        if _DAY.search(line) and _patterns().HEADER_REGEX.fullmatch(said):
             return length
     return 0
 
@@ -120,11 +138,24 @@ def _header(lines: list[str], at: int) -> int:
 def _body(lines: list[str], numbers: list[int]) -> list[int]:
     """A message's lines above its signature, and any postscript, without disclaimers."""
     disclaimers = set(_disclaimers(lines, numbers))
-    numbers = [i for i in numbers if i not in disclaimers]
+    rest = _above_signature(lines, [i for i in numbers if i not in disclaimers])
+    # Legal words below a greeting, with no others, are the writer's.
+    if disclaimers and rest == numbers[:1] and is_salutation(lines[rest[0]]):
+        return _above_signature(lines, numbers)
+    return rest
+
+
+def _above_signature(lines: list[str], numbers: list[int]) -> list[int]:
+    if numbers and is_farewell(lines[numbers[0]]):
+        return []
     for place, at in enumerate(numbers[1:], 1):
         is_wrapped = lines[at][0].islower() and lines[at - 1][-1:].isalpha()
         below = lines[numbers[place + 1]] if place + 1 < len(numbers) else ""
-        if not is_wrapped and _starts_signature(lines[at], below):
+        if len(lines[at]) > LONGEST_SIGN_OFF:
+            continue
+        is_block = not lines[at - 1] and len(numbers) - place <= LONGEST_SIGNATURE
+        is_card = is_block and _is_card([lines[i] for i in numbers[place:]])
+        if is_card or (not is_wrapped and _starts_signature(lines[at], below)):
             postscripts = [i for i in numbers[place:] if _POSTSCRIPT.match(lines[i])]
             is_thanks = "thank" in lines[at].lower()  # which may be all that the message says
             return numbers[: place + is_thanks] + postscripts
@@ -136,12 +167,26 @@ def _starts_signature(line: str, below: str) -> bool:
     """A line such as "Thanks," may also start a sentence, so it needs a name below, or nothing."""
     if line == "--" or _is_device(line):
         return True
-    if len(line) > LONGEST_SIGN_OFF or not (is_sign_off(line) or _is_closing(line)):
+    if not (is_sign_off(line) or _is_closing(line)):
         return False
     words = below.split()
     is_name = len(words) <= 2 or all(word[0].isupper() for word in words if word.isalpha())
     is_sentence = len(words) > 1 and below.endswith((".", "?", "!")) and len(words[-1]) > 4
-    return (is_name and not is_sentence) or is_sign_off(below) or _is_device(below)
+    is_last = is_farewell(line) or is_sign_off(below) or _is_device(below)
+    return is_last or (is_name and not is_sentence)
+
+
+def _is_card(lines: list[str]) -> bool:
+    """A name, and then short lines that have a way to reach the person, but no sentence."""
+    name, others = lines[0].split(), lines[1:]
+    return (
+        1 < len(name) <= 4
+        and all(word[0].isupper() for word in name)
+        and name[-1].replace("-", "").replace("'", "").isalpha()
+        and all(len(line) <= 80 and line[-1] not in "?!" for line in others)
+        and not any(map(_FIRST_PERSON.search, others))
+        and any(map(_CONTACT.search, others))
+    )
 
 
 def _is_device(line: str) -> bool:
@@ -164,7 +209,8 @@ def _disclaimers(lines: list[str], numbers: list[int]) -> Iterator[int]:
     least = 2
     for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
         paragraph = [at for _, at in run]
-        if _legal_words(" ".join([lines[at] for at in paragraph])) < least:
+        said = " ".join([lines[at] for at in paragraph])
+        if len(said) < SHORTEST_DISCLAIMER or _legal_words(said) < least:
             continue
         paragraph = list(dropwhile(lambda at: not _legal_words(lines[at]), paragraph))
         if not any(_FIRST_PERSON.search(lines[at]) for at in paragraph):

@@ -5,15 +5,16 @@ What is left out turns into spaces, so a place in the result is the same place i
 
 # A shorter text on one line is never a letter, even if it starts with a greeting.
 SHORTEST_LETTER = 150
+FOOTER = 500  # characters
 _GREETINGS = ("Hi ", "Hi,", "Hello", "Hey ", "Hey,", "Dear ", "Good morning", "Good afternoon")
 GREETINGS = (*_GREETINGS, *map(str.lower, _GREETINGS))
 
 
 def own_words(texts: list[str]) -> list[str]:
-    """The part of each text that its writer wrote and means: the same list, if none is an email."""
+    """The part of each text that its writer wrote and means: the same list if none is an email."""
     own = texts
     for at, text in enumerate(texts):
-        if "\n" in text or (len(text) > SHORTEST_LETTER and text.startswith(GREETINGS)):
+        if "\n" in text or (len(text) > SHORTEST_LETTER and _may_be_email(text)):
             own = texts.copy() if own is texts else own
             own[at] = _read(text)
     return own
@@ -26,9 +27,23 @@ def excerpt(text: str, length: int) -> str:
     return shown if len(shown) <= length else shown[: length - 3].rstrip() + "..."
 
 
+def _may_be_email(text: str) -> bool:
+    """Of a long text on one line. It is quick, as most such texts are not."""
+    end = text[-FOOTER:]
+    return (
+        text.startswith(GREETINGS)
+        or (":" in text and (" wrote:" in text or "From: " in text))
+        or "egards" in end
+        or "onfidential" in end
+        or (text.endswith(">") and "</" in end)
+        or "\r" in text
+    )
+
+
 def _read(text: str) -> str:
     from .emails import read
 
-    top = map(str.lstrip, text.split("\n", 3)[:3])  # a subject may come before the greeting
-    is_greeted = any(line.startswith(GREETINGS) for line in top)
-    return read(text, is_greeted and len(text) > SHORTEST_LETTER)
+    top = [line.strip() for line in text.split("\n", 3)[:3]]  # a subject may come first
+    is_long = len(text) > SHORTEST_LETTER
+    greetings = [line for line in top if f"{line} ".startswith(GREETINGS)]
+    return read(text, any(is_long or len(line.split()) < 5 for line in greetings))
