@@ -105,7 +105,8 @@ class Head(ABC):
         """The bias, plus a sum of exponentials that are each 0 for unrelated texts."""
         found: Any = np.float32(self._constant)
         for weight, steepness in self.config.kernel:
-            term = np.exp(cosines * np.float32(steepness))
+            term = cosines * np.float32(steepness)
+            np.exp(term, term)
             term *= np.float32(weight * exp(-steepness))
             term += found
             found = term

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats, Indices
 from ..encoder import unit
 from ..heads.kernel import Head
+from ..models.layers import totals
 from ..text.masking import STAND_INS
 from ..text.terms import Terms, words
 from .rejection import negative_sentences, requests
@@ -105,8 +106,8 @@ def cluster(points: Floats, terms: Terms, kinds: Indices, count: int) -> Indices
 
 def sums(values: Floats, groups: Indices) -> Floats:
     """Groups are numbered from 0, and none is empty."""
-    order = np.argsort(groups, kind="stable")
-    return np.add.reduceat(values[order], np.flatnonzero(np.diff(groups[order], prepend=-1)))
+    sizes = np.bincount(groups)
+    return totals(values[np.argsort(groups, kind="stable")], sizes[sizes > 0])
 
 
 def means(values: Floats, groups: Indices) -> Floats:

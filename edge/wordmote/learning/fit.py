@@ -98,13 +98,13 @@ def fit(
     scores = head.scores(points, terms)[0]
     found = folds(regression, points, rows.targets, members)
     found.of_anchors[are_swapped] = found.of_anchors[members[sources]]  # left out with their rows
-    left_out = scores - regression.lost_without(found.of_anchors, points, terms, members)
+    foldings = [found.of_anchors, kinds_of(regression.targets)][: 1 + rejects]
+    left_out, *as_new_topics = scores - regression.lost_without(foldings, points, terms, members)
     validated = left_out[found.has_peers], rows.targets[found.has_peers]
     config = _calibrated(head.config, *validated, rows)
     action_share = sum(map(bool, refusals)) / len(rows.labels)
     if rejects:
-        by_label = kinds_of(regression.targets)
-        new_topics = scores - regression.lost_without(by_label, points, terms, members)
+        (new_topics,) = as_new_topics
         least = max(_threshold(*validated, new_topics, rows), actions.THRESHOLD * action_share)
         config = config._replace(rejection_threshold=least, refusals=refusals)
     if not is_known:  # unknown words are then no reason to abstain

@@ -1,5 +1,7 @@
 """A head's weights from its anchors, and the scores of texts whose anchors are left out."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from ..arrays import Floats, Indices
@@ -36,20 +38,25 @@ class Regression:
         return self._head.holding(self._points, *self.weights())
 
     def lost_without(
-        self, folds: Indices, points: Floats, terms: Terms, members: Indices
+        self, foldings: list[Indices], points: Floats, terms: Terms, members: Indices
     ) -> Floats:
-        """What each text's scores lose without the fold of the anchor that it is a member of."""
+        """[folding, text, column]: what scores lose without the fold of their text's anchor.
+
+        It is quickest if each folding's folds lie within those of the next.
+        """
         weights = products()[0](self._inverse, self.targets)
         by_term = np.ascontiguousarray(self._terms.T)
-        found = np.empty((len(points), weights.shape[1]), np.float32)
-        order = np.argsort(folds[members], kind="stable")
+        found = np.empty((len(foldings), len(points), weights.shape[1]), np.float32)
+        order = np.lexsort([folds[members] for folds in foldings])
         for part in np.array_split(order, len(order) // ridge.ROWS_AT_ONCE + 1):
-            kernel = self._by_meaning(points[part]) + terms.take(part).dot(by_term)
-            numbers, starts = np.unique(folds[members[part]], return_index=True)
-            for number, start, stop in zip(numbers, starts, [*starts[1:], len(part)], strict=True):
-                fold = np.flatnonzero(folds == number)
-                lost = ridge.left_out(self._inverse, weights, kernel[start:stop], fold)
-                found[part[start:stop]] = lost
+            kernel = self._by_meaning(points[part])
+            kernel += terms.take(part).dot(by_term)
+            for folds, lost in zip(foldings, found, strict=True):
+                numbers = folds[members[part]]
+                for start, stop in pairwise([0, *np.flatnonzero(np.diff(numbers)) + 1, len(part)]):
+                    fold = np.flatnonzero(folds == numbers[start])
+                    rows = kernel[start:stop]
+                    lost[part[start:stop]] = ridge.left_out(self._inverse, weights, rows, fold)
         return found
 
     def _by_meaning(self, points: Floats) -> Floats:

@@ -87,13 +87,18 @@ class Mean(Pooler):
 
 
 def means(rows: Floats, lengths: Indices) -> Floats:
+    return np.divide(totals(rows, lengths), lengths[:, None], dtype=np.float32)
+
+
+def totals(rows: Floats, lengths: Indices) -> Floats:
+    """The sums of groups of rows that lie end to end. No group is empty."""
     if len(lengths) < 64:
-        sums = np.add.reduceat(rows, lengths.cumsum(dtype=np.intp) - lengths)
-    else:  # reduceat adds up one column at a time, which is five times slower
-        sums = np.empty((len(lengths), rows.shape[1]), np.float32)
-        for group, starts, length in equal_lengths(lengths, WORKING_SIZE // rows.shape[1]):
-            sums[group] = sum_rows(rows, starts[:, None] + np.arange(length, dtype=np.intp))
-    return np.divide(sums, lengths[:, None], dtype=np.float32)
+        return np.add.reduceat(rows, lengths.cumsum(dtype=np.intp) - lengths)
+    found = np.empty((len(lengths), rows.shape[1]), rows.dtype)
+    # reduceat adds up one column at a time, which is five times slower.
+    for group, starts, length in equal_lengths(lengths, WORKING_SIZE // rows.shape[1]):
+        found[group] = sum_rows(rows, starts[:, None] + np.arange(length, dtype=np.intp))
+    return found
 
 
 def equal_lengths(lengths: Indices, tokens: int) -> Iterator[tuple[Indices, Indices, int]]:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from string import punctuation
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +25,7 @@ def grams(texts: list[str], buckets: int) -> Floats:
     """[texts, buckets], each of length 1: the square roots of signed counts of the n-grams."""
     encoded = [f" {plain(text)} ".encode(errors="replace") for text in texts]
     data = np.frombuffer(b"".join(encoded), np.uint8)
-    kind = np.uint32 if len(texts) * buckets < 2**31 else np.uint64
+    kind: Any = np.uint32 if len(texts) * buckets < 2**31 else np.uint64
     firsts = np.arange(len(texts), dtype=kind) * kind(buckets)
     owners = firsts.repeat(np.array(list(map(len, encoded)), np.intp))
     hashes, keys = np.zeros(len(data), np.uint32), []
