@@ -175,3 +175,12 @@ def test_rows_that_have_a_label_are_not_suggested(rows, tmp_path):
 def test_the_input_is_never_written_over(inbox, command, capsys):
     assert main([command, "--file", inbox, "-o", inbox]) == 1
     assert "also an input" in capsys.readouterr().err
+
+
+def test_the_unlabelled_rest_of_a_file_costs_the_suggested_rows_nothing(rows):
+    texts, labels = rows
+    chosen = wordmote.suggest(texts, 24)
+    alone = wordmote.learn([texts[i] for i in chosen], [labels[i] for i in chosen])
+    in_part = wordmote.learn(texts, [x if i in chosen else None for i, x in enumerate(labels)])
+    right = [np.mean(np.array(found.answer(texts).labels) == labels) for found in (alone, in_part)]
+    assert right[1] >= right[0] > 0.75

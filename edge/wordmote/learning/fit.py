@@ -18,6 +18,7 @@ from ..heads.features import Featuriser
 from ..heads.kernel import Head
 from ..heads.learned import NEVER, LearnedHead, flattened
 from ..text.masking import masked
+from ..text.terms import Terms
 from . import actions, calibration, rejection
 from .anchors import CROWD, Anchors, centres, cluster, kinds_of, means, private_points
 from .examples import as_text
@@ -89,10 +90,10 @@ def fit(
     if refusals and (misses := actions.hard_negatives(head, rows, points, refusals)):
         nothing = np.zeros((len(misses), targets.shape[1]), np.float32)
         anchors = Anchors.joined([anchors, _made_up(head, misses, nothing, 1.0)])
+    regression = Regression(head, anchors)
     if rejects and len(unlabelled) >= CROWD:
-        regression = _self_trained(head, anchors, unlabelled)
-    else:
-        regression = Regression(head, anchors)
+        usual = _usual_score(regression, points, terms, members, rows.targets)
+        regression = _self_trained(head, anchors, unlabelled, regression, usual)
     head = regression.head()
 
     scores = head.scores(points, terms)[0]
@@ -169,12 +170,27 @@ def _negatives(head: Head, rows: TrainingSet) -> Anchors:
     )
 
 
-def _self_trained(head: Head, anchors: Anchors, texts: list[str]) -> Regression:
+def _usual_score(
+    regression: Regression, points: Floats, terms: Terms, members: Indices, targets: Floats
+) -> float:
+    """The median best score of a new text in scope, by leaving out rows whose label has others."""
+    lost = regression.lost_without(np.arange(len(regression.targets)), points, terms, members)
+    best = (regression.head().scores(points, terms)[0] - lost)[:, :-1].max(1)
+    has_peers = targets[:, :-1].dot(targets[:, :-1].sum(0)) > 1
+    return float(np.median(best[has_peers])) if has_peers.any() else np.inf
+
+
+def _self_trained(
+    head: Head, anchors: Anchors, texts: list[str], without: Regression, usual: float
+) -> Regression:
     """With the unlabelled texts too. Each is a negative, until it scores high for some label.
 
-    Only the centres of crowds of them are anchors, and their terms are left out.
+    Only the centres of crowds of them are anchors, and their terms are left out. If they score
+    as high as is `usual` in scope, few are off-topic, and it does better `without` them.
     """
     points, terms = head.embed(texts).points, head.featuriser.terms(texts)
+    if np.median(without.head().scores(points, terms)[0][:, :-1].max(1)) >= usual:
+        return without
     groups = cluster(points, terms, np.zeros(len(texts), np.intp), len(texts) // (2 * CROWD) + 1)
     sizes = np.bincount(groups).astype(np.float32)
     kept, columns = sizes >= CROWD, np.eye(head.weights.shape[1], dtype=np.float32)
