@@ -150,3 +150,9 @@ def test_in_a_browser_text_stays_text_and_nothing_is_fetched(rows, tmp_path):
         for kind in "h3", "blockquote", "td a":
             assert MARKUP in page.locator(kind).all_inner_texts()
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_quotes_give_away_no_address_or_number():
+    text = "Call 07700 900112 or Jo.Lee@example.com on card 4111 1111 1111 1112, PIN 7391 and $25"
+    page = report([f"{text}\n\nRegards,\nJo Lee"], ["billing"])
+    assert "Call ##### ###### or [address] on card #### #### #### ####, PIN #### and $25<" in page

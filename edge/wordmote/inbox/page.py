@@ -76,6 +76,7 @@ def page(summary: Summary, title: str, noun: str) -> str:
         *_table(whole, groups, noun),
         _tag("h2", "Typical messages"),
         _tag("div.cards", *(_card(i, group, whole, calendar) for i, group in enumerate(groups))),
+        _note("In the quotes, addresses and long numbers are hidden."),
         _note("Made by wordmote. Sentiment is a model's estimate, as is any label that it gave."),
     )
     return "<!DOCTYPE html>\n" + tostring(

@@ -12,8 +12,9 @@ import numpy as np
 from ..arrays import Indices
 from ..classifier import Classifier, load
 from ..encoder import english
-from ..text.messages import excerpt
-from .sample import AT_ONCE, Progress, distinct
+from ..text.masking import redacted
+from ..text.messages import excerpt, shortened
+from .sample import AT_ONCE, CHARACTERS, Progress, distinct
 from .trends import Calendar, Rise
 
 TYPICAL = 3
@@ -82,4 +83,5 @@ def _typical(texts: list[str], rows: Indices) -> list[str]:
     places = list(copies.values())
     mean = np.array(list(map(len, places)), np.float32).dot(meanings)
     nearest = np.argsort(-meanings.dot(mean), kind="stable")[:TYPICAL]
-    return [excerpt(texts[places[i][0]], EXCERPT) for i in nearest]
+    quotes = (excerpt(texts[places[i][0]], CHARACTERS) for i in nearest)
+    return [shortened(redacted(quote), EXCERPT) for quote in quotes]  # the page is to be passed on

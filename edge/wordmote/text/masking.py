@@ -33,6 +33,12 @@ def without_addresses(text: str) -> str:
     return _CHUNK.sub(lambda chunk: "" if _stand_in(chunk[0]) else chunk[0], text)
 
 
+def redacted(text: str) -> str:
+    """As it was typed, for others to read: with no address, and # for a long number's digits."""
+    text = _CHUNK.sub(lambda chunk: "[address]" if _stand_in(chunk[0].lower()) else chunk[0], text)
+    return _NUMBER.sub(lambda number: _DIGIT.sub("#", number[0]), text)
+
+
 def codes(text: str) -> list[re.Match[str]]:
     """The numbers of four to six digits in a masked text: PINs perhaps, or error codes."""
     return list(_NUMBER.finditer(text))

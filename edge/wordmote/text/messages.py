@@ -21,10 +21,13 @@ def own_words(texts: list[str]) -> list[str]:
 
 
 def excerpt(text: str, length: int) -> str:
-    """The stretch of a text that has its own words, on one line, to show to a person."""
+    """A text's own words on one line, to show to a person."""
     (own,) = own_words([text])
-    shown = " ".join(text[len(own) - len(own.lstrip()) : len(own)].split())
-    return shown if len(shown) <= length else shown[: length - 3].rstrip() + "..."
+    return shortened(" ".join(own.split()), length)
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 3].rstrip() + "..."
 
 
 def _may_be_email(text: str) -> bool:
