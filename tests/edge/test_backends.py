@@ -223,17 +223,19 @@ for name in ("onnx", "tflite", "torch"):
     assert 'no back end "torch"' in lines[3]
 
 
-@pytest.mark.parametrize("stack", [(), (2,)])
-def test_without_blas_a_product_too_long_for_32_bits_is_made_in_parts(monkeypatch, stack):
+@pytest.mark.parametrize(
+    "shapes", [((37, 5), (5, 3)), ((2, 37, 5), (2, 5, 3)), ((37, 5), (4, 5, 3))]
+)
+def test_without_blas_a_product_too_long_for_32_bits_is_made_in_parts(monkeypatch, shapes):
     random, einsum, steps = np.random.default_rng(0), np.einsum, []
-    a, b = (random.normal(size=(*stack, *shape)).astype("f4") for shape in ((37, 5), (5, 3)))
+    a, b = (random.normal(size=shape).astype("f4") for shape in shapes)
 
     def counted(form, a, b, out):
-        steps.append(a.size * b.shape[-1])
+        steps.append((a @ b).size * a.shape[-1])
         return einsum(form, a, b, out=out)
 
     monkeypatch.setattr(product, "has_blas", lambda: False)
     monkeypatch.setattr(product, "MOST_STEPS", 100)
     monkeypatch.setattr(np, "einsum", counted)
-    np.testing.assert_allclose(product.products()[len(stack)](a, b), a @ b, atol=1e-5)
+    np.testing.assert_allclose(product.products()[b.ndim - 2](a, b), a @ b, atol=1e-5)
     assert max(steps) <= 100

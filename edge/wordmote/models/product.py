@@ -26,10 +26,11 @@ def products() -> tuple[Product, Product]:
 
 def _einsum(a: Floats, b: Floats, out: Floats | None = None) -> Floats:
     # Without BLAS, `@` is a scalar loop, while einsum's own loops use SIMD.
-    rows, columns = a.shape[-2], b.shape[-1]
-    if rows == 1 or a.size * columns <= MOST_STEPS:
+    rows = a.shape[-2]
+    if rows == 1 or a.size * b.size <= MOST_STEPS * a.shape[-1]:
         return np.einsum("...ik,...kj->...ij", a, b, out=out)
-    out = np.empty((*a.shape[:-1], columns), np.result_type(a, b)) if out is None else out
+    shape = *np.broadcast_shapes(a.shape[:-2], b.shape[:-2]), rows, b.shape[-1]
+    out = np.empty(shape, np.result_type(a, b)) if out is None else out
     for half in slice(rows // 2), slice(rows // 2, None):
         _einsum(a[..., half, :], b, out[..., half, :])
     return out
