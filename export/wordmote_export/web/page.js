@@ -41,7 +41,7 @@ let worker, answered, queue = stored().then(
 function ask(action, value) {
   queue = queue.then(() => new Promise((resolve, reject) => {
     if (action == "type" && $("text").value == answered) return resolve();
-    if (action == "drop" || action == "choose") show({ report: ["Working…"] });
+    if (action == "drop" || action == "choose") show({ report: ["Working. Thousands of rows can take minutes."] });
     document.body.ariaBusy = true;
     worker ??= new Worker("worker.js", { type: "module" });
     worker.onerror = error => reject(error.message ?? "A file is missing.");

@@ -78,7 +78,7 @@ def _wordmote() -> dict[str, bytes]:
     paths = {
         path.relative_to(package.parent).as_posix(): path
         for path in package.rglob("*")
-        if path.suffix in (".py", ".txt")
+        if path.is_file() and path.suffix not in (".pyc", ".so", ".pyd", ".pxd")
     }
     for name in ("__init__.py", "lexicon.bin", ENGLISH):
         paths[f"wordmote_assets/{name}"] = Path(shipped(name))
