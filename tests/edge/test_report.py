@@ -156,3 +156,10 @@ def test_quotes_give_away_no_address_or_number():
     text = "Call 07700 900112 or Jo.Lee@example.com on card 4111 1111 1111 1112, PIN 7391 and $25"
     page = report([f"{text}\n\nRegards,\nJo Lee"], ["billing"])
     assert "Call ##### ###### or [address] on card #### #### #### ####, PIN #### and $25<" in page
+
+
+def test_topics_that_were_renamed_keep_their_names(tmp_path):
+    (tmp_path / "in.csv").write_text("text,topic\nWhere is my parcel?,Slow post\nIt broke,\n")
+    assert main(["report", "-f", str(tmp_path / "in.csv"), "-o", str(tmp_path / "r.html")]) == 0
+    page = (tmp_path / "r.html").read_text()
+    assert ">Slow post<" in page and ">No topic<" in page

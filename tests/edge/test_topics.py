@@ -13,6 +13,7 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 import wordmote
 from wordmote.cli import main
 from wordmote.encoder import unit
+from wordmote.inbox.boilerplate import boilerplate
 from wordmote.inbox.clustering import Tree
 
 
@@ -184,3 +185,26 @@ def test_the_unlabelled_rest_of_a_file_costs_the_suggested_rows_nothing(rows):
     in_part = wordmote.learn(texts, [x if i in chosen else None for i, x in enumerate(labels)])
     right = [np.mean(np.array(found.answer(texts).labels) == labels) for found in (alone, in_part)]
     assert right[1] >= right[0] > 0.75
+
+
+def test_what_many_messages_repeat_makes_no_topic(rows):
+    chance, (texts, labels) = random.Random(0), rows
+    footers = "Written on the train to Hull.", "Acme makes gardens grow.", "Ring me after five."
+    found = wordmote.topics([f"{text}\n{chance.choice(footers)}" for text in texts], 6)
+    assert found.ids == wordmote.topics(texts, 6).ids
+    assert normalized_mutual_info_score(labels, found.ids) > 0.75
+
+
+def test_a_common_sentence_that_goes_with_its_subject_is_no_boilerplate(rows):
+    said = [
+        [text, "Where is it?"] if x == "track order" else [text]
+        for text, x in zip(*rows, strict=True)
+    ]
+    assert boilerplate([[*text, "Bye."] for text in said]) == {"Bye."}
+
+
+def test_a_name_is_a_phrase_as_people_wrote_it():
+    ends = "today", "again", "at the shop", "this week", "I think", "so help"
+    starts = "My card was declined", "Please reset my password"
+    found = wordmote.topics([f"{start}, {end}" for start in starts for end in ends], 2)
+    assert {topic.name for topic in found} == {"card was declined", "reset my password"}

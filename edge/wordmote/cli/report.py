@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..tables.reading import Reading
-from . import inbox
+from . import inbox, shell
 from .flags import add_flags
 
 EXAMPLE = """example:
@@ -27,7 +27,9 @@ def add_parser(subparsers: Any) -> None:
     add = parser.add_argument
     add("-o", "--output", required=True, metavar="F", help="the .html file to write")
     add("--title", metavar="T", help="the page's heading (default: the file's name)")
-    add("--label-column", metavar="C", help="count by the labels that this column already has")
+    add(
+        "--label-column", metavar="C", help="count by this column (default: topic, if there is one)"
+    )
     add("--date-column", metavar="C", help="the column of dates (default: it is looked for)")
     add("--date-order", choices=("day-first", "month-first"), help="how to read 03/04/2025")
     add_flags(parser)
@@ -43,14 +45,17 @@ def run(args: argparse.Namespace) -> None:
     if args.bundle and args.label_column:
         raise InputError("Count by --bundle or by --label-column, not both.")
     table, rows, texts, classifier = inbox.read(args, PAGES)
-    labels = None
+    labels, noun = None, "label"
+    if not (args.label_column or classifier) and "topic" in table.columns:
+        args.label_column, noun = "topic", "topic"  # they may have been renamed or merged
+        shell.tell(f'Counting by the column "topic" of {table.name}.')
     if args.label_column:
         column = table.position(label_column(args.label_column))
         labels = _labels([row[column] for row in rows])
     dates = find_dates(table.name, table.columns, rows, Reading.from_args(args))
     title = args.title or f"Messages in {os.path.basename(os.path.normpath(table.name))}"
     with inbox.progress(f"Reading {len(texts):,} rows") as progress:
-        page = report(texts, labels, dates, title, classifier, progress=progress)
+        page = report(texts, labels, dates, title, classifier, noun=noun, progress=progress)
     if args.output == "-":
         sys.stdout.write(page)
         return

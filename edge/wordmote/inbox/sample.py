@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 from zlib import crc32
 
@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..models.product import products
 from ..text.batches import batches
 from ..text.messages import own_words
+from .boilerplate import boilerplate, sentences
 from .clustering import Graph, Tree, predicted
 from .space import Space
 
@@ -40,15 +41,26 @@ def check_count(count: object) -> None:
 def distinct(texts: list[str], positions: Iterable[int]) -> dict[str, list[int]]:
     """What each text says, with its copies' positions, in an order that the rows' does not affect.
 
-    Copies may differ in case, spacing and numbers, as automatic messages do.
+    Copies may differ in case, spacing and numbers, as automatic messages do, and in boilerplate.
     """
+    positions = list(positions)
+    own = (text.strip()[: 4 * CHARACTERS] for text in own_words([texts[i] for i in positions]))
+    copies = _merged(("\n".join(sentences(x)), [at]) for x, at in zip(own, positions, strict=True))
+    stock = boilerplate([text.split("\n") for text in islice(copies, SIZE)])
+
+    def said(text: str) -> str:
+        parts = text.split("\n")
+        return " ".join([part for part in parts if part not in stock] or parts)[:CHARACTERS]
+
+    return _merged((said(text), same) for text, same in copies.items())
+
+
+def _merged(texts: Iterable[tuple[str, list[int]]]) -> dict[str, list[int]]:
     copies: dict[str, list[int]] = {}
     forms: dict[str, str] = {}
-    positions = list(positions)
-    for at, text in zip(positions, own_words([texts[i] for i in positions]), strict=True):
-        text = " ".join(text.split())[:CHARACTERS]
+    for text, positions in texts:
         key = _NUMBER.sub("0", text.casefold())
-        copies.setdefault(key, []).append(at)
+        copies.setdefault(key, []).extend(positions)
         forms[key] = min(forms.get(key, text), text)
     order = sorted(copies, key=lambda key: (crc32(key.encode(errors="replace")), key))
     return {forms[key]: copies[key] for key in order}

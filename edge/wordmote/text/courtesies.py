@@ -25,7 +25,10 @@ _WORDS = _MARKS | frozenset(
     bother bothering trouble team everyone everybody somebody someone there sir madam sirs folks
     guys family friends colleagues loyal long since now recommend recommended recommending care
     one two three four five six seven eight nine ten over several first up service spirits earlier
-    previous last""".split()
+    previous last quickly promptly fast was were advanced coming responding replying
+    answering writing reach reaching out contact contacting follow following touch anything
+    everything further chase what super awesome brilliant marvellous splendid blessed
+    ahead christmas""".split()
 )
 # A note with no words but these, and the ones above, only hands a message on.
 _HANDING_ON = frozenset(

@@ -24,7 +24,10 @@ _HANDS_ON = re.compile(r"(?i)\b(fyi|below|forward(ed|ing))\b")
 _SEPARATOR = re.compile(r"(?i)[-_=#]{2}.*(original message|reply above this line| wrote)\W*$")
 _DATED_SENDER = re.compile(r"\d.*<[^\s<>]+@[^\s<>]+>.{0,20}:$|@\S+ wrote:$")  # in any language
 _DAY = re.compile(r"\d|day\b")
-_CONTACT = re.compile(r"\w@\w|www\.|https?:|\d[\d ().-]{8}|\w \| \w")
+_CONTACT = re.compile(
+    r"\w@\w|www\.|https?:|\d[\d ().-]{8}|\w \| \w|\b(Manager|Director|Officer|Head of|Assistant"
+    r"|Engineer|Analyst|Consultant|Coordinator|Executive|Founder|CEO|Department|Ltd|Inc|LLC|GmbH)\b"
+)
 _RULE = re.compile(r"[-_=*]{2,}$")
 _POSTSCRIPT = re.compile(r"(?i)p\.? ?s\b")
 # Any one of these may be a customer's own word, so a disclaimer has two.
@@ -177,7 +180,7 @@ def _starts_signature(line: str, below: str) -> bool:
 
 
 def _is_card(lines: list[str]) -> bool:
-    """A name, and then short lines that have a way to reach the person, but no sentence."""
+    """A name, and then short lines with a job or a way to reach the person, but no sentence."""
     name, others = lines[0].split(), lines[1:]
     return (
         1 < len(name) <= 4
