@@ -174,7 +174,7 @@ def _usual_score(
     regression: Regression, points: Floats, terms: Terms, members: Indices, targets: Floats
 ) -> float:
     """The median best score of a new text in scope, by leaving out rows whose label has others."""
-    lost = regression.lost_without(np.arange(len(regression.targets)), points, terms, members)
+    (lost,) = regression.lost_without([np.arange(len(regression.targets))], points, terms, members)
     best = (regression.head().scores(points, terms)[0] - lost)[:, :-1].max(1)
     has_peers = targets[:, :-1].dot(targets[:, :-1].sum(0)) > 1
     return float(np.median(best[has_peers])) if has_peers.any() else np.inf
