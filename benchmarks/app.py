@@ -14,7 +14,6 @@ import resource
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Callable
 from functools import partial
@@ -54,12 +53,14 @@ def timed(action: Callable[[], object], shown: Callable[[], object] | None = Non
     """Runs frames until `shown` holds, or else until the workers have rested for a few."""
     from kivy.base import EventLoop
 
+    from wordmote_app.state.worker import is_working
+
     cpu, marks, quiet = time.process_time(), [(time.thread_time(), time.perf_counter())], 0
     action()
     while not shown() if shown else quiet < 3:
         EventLoop.idle()
         marks.append((time.thread_time(), time.perf_counter()))
-        quiet = 0 if any(t.name == "worker" for t in threading.enumerate()) else quiet + 1
+        quiet = 0 if is_working() else quiet + 1
     frames = [(b[0] - a[0], b[1] - a[1]) for a, b in zip(marks, marks[1:], strict=False)]
     return time.process_time() - cpu, max(own for own, _ in frames), max(wait for _, wait in frames)
 
@@ -170,6 +171,8 @@ def main(folder: Path) -> None:
     starts = [subprocess.check_output([sys.executable, __file__, "--once"]) for _ in range(3)]
     print(f"| A new process, to its first answer | {1000 * median(map(float, starts)):,.0f} | | |")
     app, words = start(), list(islice(wordmote.load_vectors(), 100, 10_000))
+    for tab in ("teach", "files", "words", "help", "classify"):
+        report(f"Open the {tab} tab", partial(app.context.navigator.show, tab))
     classify(app, words)
     words_page(app)
     files(app, folder, words)

@@ -8,6 +8,7 @@ from kivy.core.window import Window
 from kivy.utils import platform
 
 from wordmote.tables.documents import YAML
+from wordmote_app.collector import Collector
 from wordmote_app.context import Context
 from wordmote_app.host import Document, Host
 from wordmote_app.screens.bundle_picker import open_classifier
@@ -63,6 +64,7 @@ class WordmoteApp(App):
         teacher = Teacher(library, navigator)
         saver = Saver(host, library, navigator)
         self.context: Context = Context(host, navigator, settings, library, teacher, saver)
+        self.collector = Collector()
         library.start(bundle)
 
     def build(self) -> Shell:
@@ -74,6 +76,7 @@ class WordmoteApp(App):
 
     def on_start(self) -> None:
         navigator = self.context.navigator
+        self.collector.start()
         if bookmark := Bookmark.from_json(self.context.settings.bookmark):
             navigator.show("files").go_back_to(bookmark)
         if not (bookmark and bookmark.on_show):
@@ -85,6 +88,7 @@ class WordmoteApp(App):
         for page in self.context.navigator.pages("files")[:1]:
             page.remembering.cancel()
         self.root.close()
+        self.collector.stop()
 
     def on_pause(self) -> bool:
         """Android may end the app after this, without a word."""

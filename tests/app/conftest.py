@@ -1,8 +1,10 @@
 """The app runs in SDL's offscreen window, which needs Mesa's EGL and OpenGL."""
 
+import gc
 import os
 import sys
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -23,6 +25,9 @@ LABELS = ["[size=x][b]bold", "😡 & <b>", "long " * 2000, *(f"{word}_topic" for
 def window():
     os.environ.update(SDL_VIDEODRIVER="offscreen", LP_NUM_THREADS="0")
     environment.prepare()
+    from driver import Driver  # noqa: F401
+
+    gc.freeze()  # All that has been imported would otherwise be searched for garbage, test by test.
 
 
 @pytest.fixture
@@ -32,6 +37,8 @@ def launch(window, tmp_path, monkeypatch):
 
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "home" / ".config"))
     monkeypatch.chdir(tmp_path)
+    # The real one would keep every app that has been closed. It runs in the apps' own processes.
+    monkeypatch.setattr("wordmote_app.app.Collector", mock.Mock)
     running = []
 
     def start(*size, **options):

@@ -1,6 +1,5 @@
 """Works the real app as a user does: through the window's own events, a frame at a time."""
 
-import threading
 import time
 from unittest import mock
 
@@ -14,6 +13,7 @@ from kivy.uix.scrollview import ScrollView
 
 from wordmote_app.app import WordmoteApp
 from wordmote_app.state.typing import typing
+from wordmote_app.state.worker import is_working
 from wordmote_app.widgets import taps
 from wordmote_app.widgets.rows import ItemView
 
@@ -31,7 +31,7 @@ class Driver:
         return cls(app).attach()
 
     def attach(self):
-        Clock._max_fps = 200
+        Clock._max_fps = 0
         runTouchApp(embedded=True)
         self.settle()
         return self
@@ -69,6 +69,8 @@ class Driver:
         deadline = time.monotonic() + seconds
         while not condition():
             assert time.monotonic() < deadline, f"Timed out. On screen: {self.texts()}"
+            if is_working():
+                time.sleep(0.002)
             self.frames()
 
     def settle(self):
@@ -77,7 +79,7 @@ class Driver:
 
         def rested():
             nonlocal quiet
-            quiet = 0 if any(t.name == "worker" for t in threading.enumerate()) else quiet + 1
+            quiet = 0 if is_working() else quiet + 1
             return quiet > 4
 
         self.until(rested)

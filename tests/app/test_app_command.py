@@ -134,3 +134,25 @@ def test_a_fault_at_the_start_is_one_line(run, script, arguments, message):
     assert done.returncode == 1
     (line,) = done.stderr.splitlines()
     assert message in line
+
+
+def test_a_closed_page_is_set_aside_and_freed_once_the_app_is_left_alone(run):
+    script = """
+@scripted.instead_of_the_event_loop
+def scenario(user):
+    import gc, time, weakref
+
+    user.tap("Start by naming labels")
+    page = weakref.ref(user.page)
+    gc.collect()
+    user.tap("Cancel")
+    time.sleep(0.4)  # Kivy holds on to a touch, in case it is half of a double or triple tap.
+    user.go("words")
+    gc.collect()
+    assert page() is not None
+    user.app.collector._idle.timeout = 0.1
+    user.go("help")
+    user.until(lambda: page() is None, 20)
+"""
+    done = run(script, SDL_VIDEODRIVER="offscreen")
+    assert done.stdout == "finished\n", done.stderr

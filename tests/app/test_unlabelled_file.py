@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+import wordmote
+
 
 @pytest.fixture
 def inbox(launch, mail):
@@ -126,6 +128,14 @@ def test_the_open_file_teaches_what_to_turn_away(user, mail_file):
     alone = sureness()
     user.drop(Path("others.txt").absolute())
     assert sureness() < 0.8 * alone and user.sees("rows with no label")
+    seen = sureness()
+    user.go("teach")
+    for choice, expected in ("Leave it out", alone), ("Keep it", seen):
+        user.tap("Save as file")
+        user.tap("The classifier alone")
+        user.pick(choice, choice)
+        assert sum(wordmote.load(f"{choice}.mote").answer(others).confidences) == expected
+    user.go("files")
     user.tap(user.ids.close)
     assert sureness() == alone
 

@@ -33,8 +33,8 @@ def test_every_screen_fits_and_has_touch_targets_of_48_dp(launch, topics, mail_f
         ["Classify", "Another label", "Classify", "topics"],
         ["Files", "Choose a file", "texts.csv", "See rows", "Row 3"],
         ["Files", "See rows", "Label several", "Files", "Find topics"],
-        ["Files", "Label next", "The labels of"],
-        ["Teach", "Start from a spreadsheet", "mail.csv", "login", "I cannot log in"],
+        ["Files", "Label next", "The labels of", "Files", "Save a report"],
+        ["Teach", "Start from a spreadsheet", "mail.csv", "login", "I cannot log in", "cannot"],
         ["Words", "Compare", "Help"],
     ):
         for step in steps:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from kivy.clock import Clock
 from kivy.core.clipboard import Clipboard
 from kivy.properties import BooleanProperty, StringProperty
 
@@ -25,6 +26,8 @@ from wordmote_app.theme import tone_of
 from wordmote_app.widgets.parts import Bar, Column, Surface, load_layout
 from wordmote_app.widgets.wordmap import FAINT
 from wordmote_app.wording import NO_ANSWER, percent, quoted
+
+NEW_CARDS = 2  # They are slow to make, so they come a few a frame.
 
 
 def correct(context: Context, text: str, answer: Answer, label: str | None) -> None:
@@ -149,18 +152,24 @@ class AnswerView(Column):
         self.headline, self.sentence = NO_ANSWER, message
 
     def _show_commands(self, predictor: Predictor, text: str, commands: list[Command]) -> None:
-        self._commands, self.is_several, cards = commands, len(commands) > 1, self.ids.commands
+        self._commands, self.is_several = commands, len(commands) > 1
         if not self.is_several:
             self._show_answer(predictor, commands[0])
             return
         likely = tuple(label for command in commands for label in command.answer.labels)
         self.answer, self._text = Answer((), 0.0, likely), text
         self.headline, self._offered = f"{len(commands)} commands", ()
+        self._show_cards()
+
+    def _show_cards(self, *_: object) -> None:
+        cards, commands = self.ids.commands, self._commands
         for card in cards.children[: max(len(cards.children) - len(commands), 0)]:
             cards.remove_widget(card)
-        while len(cards.children) < len(commands):
+        for _index in range(min(len(commands) - len(cards.children), NEW_CARDS)):
             cards.add_widget(CommandCard())
-        for card, command in zip(reversed(cards.children), commands, strict=True):
+        if len(cards.children) < len(commands):
+            Clock.schedule_once(self._show_cards)
+        for card, command in zip(reversed(cards.children), commands, strict=False):
             card.show(self._context, command)
 
     def _show_answer(self, predictor: Predictor, command: Command) -> None:

@@ -1,5 +1,6 @@
 """A classifier's labels, how good it is, and the ways to add to it and take it away."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any, BinaryIO
@@ -16,6 +17,7 @@ from wordmote_app.screens.examples import DoubtsPage, LabelPage
 from wordmote_app.screens.page import Page
 from wordmote_app.state import handover
 from wordmote_app.state.importer import Importer
+from wordmote_app.state.predictor import Predictor
 from wordmote_app.state.sheet import EXAMPLE_SUFFIXES, example_rows
 from wordmote_app.state.training import needs, slots, verdict
 from wordmote_app.state.training_set import TrainingSet, spelling
@@ -63,7 +65,7 @@ class TeachPage(Page):
         self.own, self.examples = training_set.start is None, len(training_set.examples)
         self.deletable = bool(self.own or training_set.labels or training_set.examples)
         self.headline, self.sentence = verdict(training_set, library.report)
-        if self.own and library.has_unlabelled and library.report and library.report.turns_away:
+        if library.has_unlabelled and library.report and library.report.turns_away:
             self.sentence += " The rows of the open file show it what to leave with no label."
         self.slots = slots(library.predictor.classifier)
         if library.problem:
@@ -149,7 +151,7 @@ class TeachPage(Page):
                 (Item("With its examples", "A colleague can read them, and go on", "share"), True),
             ]
             navigator = self.context.navigator
-            navigator.open(ChoicePage(navigator, "Save as a file", choices, self._save))
+            navigator.open(ChoicePage(navigator, "Save as a file", choices, self._ask_about_file))
 
     def export(self) -> None:
         training_set = self.context.library.predictor.training_set
@@ -172,9 +174,22 @@ class TeachPage(Page):
         question = f"Delete {what}, with {counted(self.examples, 'example')}?"
         confirm(context.navigator, "Delete", question, context.teacher.delete, "It goes to the bin")
 
-    def _save(self, with_examples: bool) -> None:
-        library = self.context.library
-        name, once_learned = library.predictor.training_set.name, library.once_learned()
+    def _ask_about_file(self, with_examples: bool) -> None:
+        """The open file may have nothing to do with whoever gets the classifier."""
+        library, navigator = self.context.library, self.context.navigator
+        save = partial(self._save, with_examples)
+        if not library.has_unlabelled:
+            save(library.once_learned())
+            return
+        choices = [
+            (Item("Leave it out", "Only your examples count"), library.without_unlabelled()),
+            (Item("Keep it", "It holds averages of the file's rows"), library.once_learned()),
+        ]
+        question = "The file in Files has shown it what to leave with no label. Save that too?"
+        navigator.open(ChoicePage(navigator, "The open file", choices, save, question))
+
+    def _save(self, with_examples: bool, once_learned: Callable[[], Predictor]) -> None:
+        name = self.context.library.predictor.training_set.name
 
         def write_alone(file: BinaryIO) -> None:
             classifier = once_learned().classifier

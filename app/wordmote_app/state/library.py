@@ -89,12 +89,19 @@ class Library(Changing):
 
     @property
     def has_unlabelled(self) -> bool:
-        return bool(self._unlabelled)
+        """Whether the classifier learns from the open file's rows too."""
+        return bool(self._unlabelled) and self.predictor.training_set.start is None
 
     def once_learned(self) -> Callable[[], Predictor]:
         """For a worker to call: it returns when all that has been taught so far is learned."""
         learning = self._learning
         return lambda: learning().predictor
+
+    def without_unlabelled(self) -> Callable[[], Predictor]:
+        """Likewise, but learned from the examples alone."""
+        predictor = self.predictor
+        training_set, start = predictor.training_set, predictor.start
+        return lambda: Predictor(training_set, train(training_set, start)[0], start)
 
     def count_as_unlabelled(self, texts: Sequence[str]) -> None:
         """They show a classifier of one's own what else it is given, so that it turns more away."""

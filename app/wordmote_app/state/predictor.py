@@ -142,7 +142,8 @@ class Predictor:
         assert self.classifier
         parts = [text]
         if self.takes_commands and text.strip() not in self.training_set.taught:
-            parts = [part.text for part in split(text, self.classifier.classify)]
+            found = split(self.classifier.as_read([text])[0], self.classifier.classify)
+            parts = [part.text.strip() for part in found] if found[1:] else parts
         return [Command(part, *self.answer(part)) for part in parts]
 
     def marks(self, text: str) -> tuple[str, list[Mark]]:

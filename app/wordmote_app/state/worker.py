@@ -130,6 +130,11 @@ class Worker:
             job()
 
 
+def is_working() -> bool:
+    """Whether any worker is."""
+    return any(thread.name == "worker" for thread in threading.enumerate())
+
+
 def _explain(error: Exception) -> str:
     if isinstance(error, WordmoteError | OSError):
         return plain_message(str(error))
