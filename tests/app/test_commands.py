@@ -76,7 +76,7 @@ def test_an_answer_marks_its_values_and_two_commands_are_both_shown(home):
 
     assert home.sees("It finds these values: duration, room (a list")
     assert home.classify("set a timer for half an hour") == "timer"
-    assert shown(home.answer) == [(word, "duration") for word in ("half", "an", "hour")]
+    assert shown(home.answer) == [("half an hour", "duration")]
     assert home.sees("duration: 1800 seconds")
     home.tap("Mark values")
     home.tap(home.shell.ids.back)
@@ -86,7 +86,7 @@ def test_an_answer_marks_its_values_and_two_commands_are_both_shown(home):
     assert home.classify(text) == "2 commands"
     first, second = reversed(home.answer.ids.commands.children)
     assert (first.ids.verdict.headline, second.ids.verdict.headline) == ("lights_on", "lock")
-    assert shown(first) == [("sitting", "room"), ("room", "room")]
+    assert shown(first) == [("sitting room", "room")]
     home.press("tab", "ctrl+c")
     assert "room: living_room" in Clipboard.paste() and "“lock the door”" in Clipboard.paste()
     home.tap(home.find("Correct it", first))
@@ -152,6 +152,14 @@ def test_what_is_stored_of_a_file_learns_as_the_command_does(tmp_path, content):
     assert any(
         found.slots.get("area", found.slots.get("room")) == "living_room" for found in expected
     )
+
+
+def test_a_taught_command_keeps_its_fixed_values_and_its_multiplier(tmp_path):
+    (path := tmp_path / "home.yaml").write_text(TEMPLATES)
+    classifier, _ = train(read_examples(path, Reading(), ())[0], None)
+    marks = values.guessed(classifier, "dim the lounge to 3 percent", ["Dim"])
+    slots = {entity.name: entity.value for entity in values.resolved(classifier, marks)}
+    assert slots == {"area": "living_room", "level": 0.03, "domain": "light"}
 
 
 def test_exported_examples_keep_their_marks(tmp_path):

@@ -70,7 +70,8 @@ class Values(Column):
 
     def mark(self) -> None:
         text, answer = self._command.text.strip(), self._command.answer
-        marks = moved(as_marks(answer.entities), text)
+        classifier = self._context.library.predictor.classifier
+        marks = moved(as_marks(classifier, text, answer.labels, answer.entities), text)
         page = ExamplePage(self._context, Example(text, answer.labels), proposed=marks)
         self._context.navigator.open(page)
 

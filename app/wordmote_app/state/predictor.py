@@ -26,6 +26,7 @@ SHOWN_LABELS = 3
 EXPLAINED_CHARACTERS = 1000
 # With this share of actions among its labels, a classifier is for commands, and not for messages.
 ACTIONS = 0.5
+SHORT_VALUE = 20  # characters
 
 
 class Answer(NamedTuple):
@@ -190,7 +191,9 @@ def marked_words(text: str, entities: Entities) -> list[Mark]:
     """The words of a text's opening, with those of each value marked."""
     text, marks, at = opening(text), list[Mark](), 0
     for entity in entities:
-        if (said := entity.text.split()) and entity.end <= len(text):
+        # A short value stays on one line, and a right-to-left one so keeps its order.
+        said = [entity.text] if len(entity.text) <= SHORT_VALUE else entity.text.split()
+        if entity.text.strip() and entity.end <= len(text):
             marks += map(Mark, text[at : entity.start].split())
             marks += (Mark(word, 1, slot=entity.name, is_last=False) for word in said)
             marks[-1], at = marks[-1]._replace(is_last=True), entity.end

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from wordmote import Classifier
 from wordmote.commands.markup import Entity
+from wordmote.commands.numbers import whole
 from wordmote.commands.slots import MULTIPLIER
 from wordmote.heads.slots import LONGEST
 from wordmote.heads.token_features import Sentence
@@ -61,22 +62,38 @@ def guessed(classifier: Classifier | None, text: str, labels: Sequence[str]) -> 
     for label in labels:
         if label in tagger.schema.labels:
             sentence = Sentence.at(0, text, classifier.encoder.states([text]))
-            return as_marks(tagger.entities(sentence, label, None))
+            return as_marks(classifier, text, labels, tagger.entities(sentence, label, None))
     return ()
 
 
-def as_marks(entities: Iterable[Entity]) -> Entities:
-    """Without what their words resolved to: "tomorrow" must not be taught as one date."""
-    return tuple(e._replace(value=None) if e.text else e for e in entities)
+def as_marks(
+    classifier: Classifier | None, text: str, labels: Sequence[str], entities: Sequence[Entity]
+) -> Entities:
+    """An answer's values as an example's: "tomorrow" must not be taught as one date."""
+    marks = tuple(e._replace(value=None) if e.text else e for e in entities)
+    if not (classifier and classifier.tagger):
+        return marks
+    # An answer does not say what multiplied its numbers, so each of the label's factors is tried.
+    schema, end = classifier.tagger.schema, len(text)
+    sets = (schema.fixed[i] for x in labels if x in schema.labels for i in schema.labels[x][1])
+    for fixed in {}, *sets:
+        names = {MULTIPLIER + mark.name for mark in marks if mark.text} & fixed.keys()
+        tried = marks + tuple(Entity(name, fixed[name], "", end, end) for name in sorted(names))
+        if [e.value for e in resolved(classifier, tried)] == [e.value for e in entities]:
+            return tried
+    return marks
 
 
 def resolved(classifier: Classifier | None, marks: Entities) -> Entities:
     """Marks with the values that a program would get."""
     tagger = classifier and classifier.tagger
     slots = {slot.name: slot for slot in tagger.schema.slots} if tagger else {}
+    factors = {mark.name: mark.value for mark in marks if isinstance(mark.value, float)}
 
     def value(mark: Entity) -> object:
         found = slots[mark.name].value(mark.text, None) if mark.name in slots else None
+        if isinstance(found, int | float) and MULTIPLIER + mark.name in factors:
+            return whole(found * factors[MULTIPLIER + mark.name])
         return next(x for x in (mark.value, found, mark.text) if x is not None)
 
     return tuple(e._replace(value=value(e)) for e in marks if not e.name.startswith(MULTIPLIER))
