@@ -3,8 +3,6 @@ from importlib.resources import files
 
 import numpy as np
 import openpyxl
-import pandas as pd
-import polars as pl
 import pytest
 
 from wordmote import InputError
@@ -234,8 +232,9 @@ def test_ticket_numbers_are_asked_about(tmp_path):
     assert len(label_set(read_examples(path, Reading(label_column="ticket")))[0]) == 50
 
 
-@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
-def test_data_frames_mean_what_they_show(frame):
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_data_frames_mean_what_they_show(library):
+    frame = pytest.importorskip(library).DataFrame  # not on the emulated ARM systems
     texts = frame({"text": ["a", "b"]})
     found = make_examples(texts, frame({"label": [0, 1]}))
     assert (found.texts, found.labels, label_set(found, 0, least=1)) == (
