@@ -11,7 +11,7 @@ import wordmote
 from wordmote.bundle.reader import shipped
 from wordmote.models import Model
 from wordmote_export.cli import main
-from wordmote_export.training import calibration, dataset, network, trainer, words
+from wordmote_export.training import calibration, dataset, fitting, network, trainer, words
 
 
 @pytest.fixture(scope="module")
@@ -164,6 +164,7 @@ def test_a_text_that_is_taught_as_off_topic_leaves_the_labels_rows_alone(train, 
     taught = wordmote.learn(["don't turn the pump on"], ["no"], train.output, out_of_scope="no")
     texts = ["don't turn the pump on", "sprinkler on", "can you put the garden hose on"]
     assert taught.answer(texts).labels == [None, "pump on", "pump on"]
+    assert taught.classify("turn the pump on").label == "pump on"
 
 
 def test_a_word_or_a_shape_of_number_counts_from_one_row_on(train):
@@ -236,3 +237,13 @@ def test_the_temperature_undoes_overconfidence():
     labels = torch.multinomial(logits.softmax(1), 1)[:, 0].numpy()
     data = dataset.Dataset([np.zeros(1)] * 4000, labels, 5)
     assert calibration.temperature(logits * 3, data)[0] == pytest.approx(3, rel=0.08)
+
+
+def test_early_stopping_keeps_the_last_weights_that_were_about_the_best():
+    layer, losses = torch.nn.Linear(1, 1), iter([50.0, 30.0, 31.0, 40.0])
+    stopping = fitting.EarlyStopping(layer, lambda: next(losses))
+    for step in range(4):
+        layer.weight.data.fill_(step)
+        stopping.check()
+    stopping.restore()
+    assert layer.weight.item() == 2

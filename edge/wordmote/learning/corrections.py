@@ -4,6 +4,7 @@ The anchors that it has are rows too, whose scores must not move. That keeps ear
 A classifier with no head yet is given unrelated sentences as such anchors.
 """
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -32,10 +33,12 @@ CORRECTION_WEIGHT = 2.0  # beside an earlier row's
 MARGIN = 1.3  # a trained classifier is sure even when wrong, so aim past the target
 NEW_LABEL = 4.0  # the target of a label that a trained classifier lacks
 
+_NEGATION = re.compile(r"\b(?:(?:do(?:es)? )?not|\w+n't|dont|never) ")
+
 
 def correct(start: Classifier, rows: TrainingSet, always_answer: bool) -> Head:
     head = _widened(start.head or _first_head(start), len(start.labels), rows, always_answer)
-    count = len(head.anchors) + len(rows.texts)
+    count = len(head.anchors) + len(rows.texts) + len(_unnegated(head, rows.texts))
     limits.check("rows that one bundle is corrected with", count, MOST_ANCHORS)
     turns = -(-len(rows.texts) // ROWS_AT_ONCE)
     for turn in range(turns):
@@ -44,11 +47,14 @@ def correct(start: Classifier, rows: TrainingSet, always_answer: bool) -> Head:
 
 
 def _with_rows(head: Head, texts: list[str], targets: Floats) -> Head:
+    texts = texts + _unnegated(head, texts)
     points = orderless(head, texts)
     terms = head.featuriser.terms(texts)
     # The base reads the words in order, so its scores are rounded: they must not give that away.
     base = rounded(head.base(head.embed(texts).outputs), 1 / 8)
-    residuals = targets * _emphasis(head) - base - head.scores(points, terms)[0]
+    scores = base + head.scores(points, terms)[0]
+    residuals = np.zeros_like(scores)
+    residuals[: len(targets)] = targets * _emphasis(head) - scores[: len(targets)]
     residuals *= np.float32(MARGIN if head.config.base else 1)
     own_terms = terms.sums(head.config.buckets) * (head.config.spelling is None)
     new = Anchors(points, own_terms, residuals, np.full(len(texts), CORRECTION_WEIGHT, np.float32))
@@ -65,6 +71,12 @@ def _with_rows(head: Head, texts: list[str], targets: Floats) -> Head:
     weights[held] += changes[len(texts) :]
     anchors = np.concatenate([head.anchors, points])
     return head.holding(anchors, weights, head.term_weights + term_changes)
+
+
+def _unnegated(head: Head, texts: list[str]) -> list[str]:
+    """A trained classifier may not read "don't", so the text without it must keep its scores."""
+    plain = {_NEGATION.sub("", text) for text in texts} if head.config.base else set()
+    return sorted(plain.difference(texts))
 
 
 def _first_head(start: Classifier) -> Head:
