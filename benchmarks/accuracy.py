@@ -1,11 +1,13 @@
 """Train on each public set with the export command, and score the written file on its test split.
 
-    python -m benchmarks.accuracy --data FOLDER --work FOLDER [--seeds 3] [SET ...]
+    python -m benchmarks.accuracy --data FOLDER --work FOLDER [--seeds 3] [--dev] [SET ...]
 
 Bundles are kept in the work folder, and one that is already there is scored without training.
+With --dev, every tenth training row is held out and scored instead: choose settings with that.
 """
 
 import argparse
+import gzip
 import json
 import subprocess
 import time
@@ -64,6 +66,17 @@ def _rows_file(task: Task, data: Path, split: str, scratch: Path) -> Path:
     return scratch
 
 
+def with_dev_rows(name: str, task: Task, data: Path, work: Path) -> tuple[Task, Path]:
+    """The task in a data folder of its own, whose test split is cut from the training rows."""
+    folder = work / "dev" / name
+    rows = [f"{y}\t{text}" for text, y in zip(*labelled(data, task.train), strict=True)]
+    for split, is_scored in (task.train, False), (task.test, True):
+        kept = (row for i, row in enumerate(rows) if (i % 10 == 0) == is_scored)
+        (path := split_path(folder, split)).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(gzip.compress("\n".join(["label\ttext", *kept]).encode()))
+    return task._replace(dev=None), folder
+
+
 def scored(task: Task, data: Path, path: Path) -> dict[str, float]:
     """The test split's `oos` rows are scored too, whether or not training saw any."""
     classifier = wordmote.load(path)
@@ -89,11 +102,15 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--work", type=Path, required=True)
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--dev", action="store_true", help="score dev rows, and no test split")
     args = parser.parse_args()
     for name in args.sets or TASKS:
-        task, seeds = TASKS[name], range(args.seeds)
-        paths = [trained(task, args.data, args.work / f"{name}-{s}.mote", s) for s in seeds]
-        results = [scored(task, args.data, path) for path in paths]
+        task, data, work = TASKS[name], args.data, args.work
+        if args.dev:
+            task, data = with_dev_rows(name, task, data, work)
+            work = data
+        paths = [trained(task, data, work / f"{name}-{s}.mote", s) for s in range(args.seeds)]
+        results = [scored(task, data, path) for path in paths]
         facts = [wordmote.describe(path) for path in paths]
         means = (f"{key} {100 * fmean(r[key] for r in results):.2f}%" for key in results[0])
         size, kinds = max(f["size"] for f in facts), " ".join(f["model"] for f in facts)

@@ -1,6 +1,9 @@
 """The training loop."""
 
+from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass, replace
+from math import inf
 
 import numpy as np
 import torch
@@ -19,8 +22,9 @@ SMOOTHING = 0.1
 FEWEST_STEPS = 400
 # Off-topic rows take longer to learn. With yet more passes, new texts in scope lose their labels.
 OFF_TOPIC_STEPS, OFF_TOPIC_EPOCHS = 1000, 130
-FEW_LABELS, EPOCHS_FOR_FEW = 10, 12
-MANY_TOKENS, LONG_TEXT = 2_000_000, 100
+LONG_TEXT = 200  # tokens
+CHECKS = 12  # of the validation loss, in a run
+CHANCE = 2.0  # nats: losses, summed over the validation rows, that differ by less are a tie
 
 
 @dataclass(frozen=True)
@@ -29,34 +33,43 @@ class Schedule:
     batch: int
     table_pace: float  # the per-word values' rate, as a share of the model's
     pace: float = 1.0  # the model's rate, as a share of the usual one for its kind
-    dropout: float = 1.0  # of every kind, as a share of the usual
     noise: float = 0.15  # of the word vectors' spread; it readies the model for their coding
 
     @classmethod
     def suiting(cls, data: Dataset, epochs: float | None, off_topic: bool = False) -> "Schedule":
         """More data takes fewer passes and larger batches."""
         batch = int(np.clip(2 ** np.round(np.log2(0.55 * len(data) ** 0.5)), 16, 256))
-        usual = np.clip(20 * (120_000 / data.lengths.sum()) ** 0.85, 3, 30)
         steps = len(data.batches(batch))
-        usual = max(usual, fewest := FEWEST_STEPS / steps)
+        usual = np.clip(20 * (120_000 / data.lengths.sum()) ** 0.85, 3, 30)
+        # Freely moving words memorise short rows. In a long one each word gets only a faint
+        # signal, so it moves faster and for longer.
+        table_pace = float(np.clip(data.lengths.mean() / LONG_TEXT, 0.25, 1))
+        usual = max(usual, FEWEST_STEPS / steps, 5 * table_pace)
         if off_topic:
             usual = max(usual, min(OFF_TOPIC_STEPS / steps, OFF_TOPIC_EPOCHS))
-        if data.soft is not None and not data.multi_label:  # a teacher's scores need little guard
-            return cls(epochs or float(usual), batch, table_pace=0.5, dropout=0.4)
-        if data.lengths.sum() > MANY_TOKENS and data.lengths.mean() > LONG_TEXT:
-            # Among so many words each gets a faint signal, and the layers would learn first.
-            return cls(epochs or max(float(usual), 5), batch, table_pace=1.0, pace=0.5, dropout=1.5)
-        # With few labels or few rows for each, freely moving words soon memorise the rows.
-        memorises = data.label_count < FEW_LABELS or len(data) < 30 * data.label_count
-        # So do the layers, over many passes, unless off-topic rows keep them busy.
-        if data.label_count < FEW_LABELS and fewest <= EPOCHS_FOR_FEW < usual and not off_topic:
-            return cls(epochs or EPOCHS_FOR_FEW, batch, table_pace=0.25, dropout=1.5)
-        return cls(epochs or float(usual), batch, table_pace=0.25 if memorises else 1.0)
+        return cls(epochs or float(usual), batch, table_pace)
 
     def for_tuning(self, data: Dataset) -> "Schedule":
         """A short, gentle run for a network whose table is coded, and so noisy already."""
         epochs = max(self.epochs / 8, FEWEST_STEPS / 2 / len(data.batches(self.batch)))
         return replace(self, epochs=epochs, table_pace=0.1, pace=0.25, noise=0.0)
+
+
+class EarlyStopping:
+    """Keeps the network's last state whose validation loss was about the least so far."""
+
+    def __init__(self, network: Network, loss: Callable[[], float]) -> None:
+        self._network, self._loss = network, loss
+        self._least, self._state = inf, network.state_dict()
+
+    def check(self) -> None:
+        self._network.eval()
+        if (loss := self._loss()) <= self._least + CHANCE:
+            self._least, self._state = min(loss, self._least), deepcopy(self._network.state_dict())
+        self._network.train()
+
+    def restore(self) -> None:
+        self._network.load_state_dict(self._state)
 
 
 def fit(
@@ -66,6 +79,7 @@ def fit(
     random: np.random.Generator,
     title: str,
     negatives: Negatives | None = None,
+    stopping: EarlyStopping | None = None,
 ) -> None:
     """Train `network` in place. On a terminal, show progress under `title`."""
     epochs = [data.batches(schedule.batch, random) for _ in range(int(np.ceil(schedule.epochs)))]
@@ -81,13 +95,14 @@ def fit(
     )
     device = next(network.parameters()).device
     network.train()
-    for batch in tqdm(batches, title, leave=False, disable=None):
+    checks = {-(-len(batches) * i // CHECKS) for i in range(1, CHECKS + 1)}
+    for done, batch in enumerate(tqdm(batches, title, leave=False, disable=None), 1):
         step = data.take(batch).with_off_topic(negatives.beside(data, batch) if negatives else [])
         rows, mask = (tensor.to(device) for tensor in step.padded(np.arange(len(step))))
         targets = step.targets(np.arange(len(step)), SMOOTHING)
         targets = negatives.weighted(targets, len(batch)) if negatives else targets
         # In a text of a word or two, dropping one would leave the label without its cause.
-        chance = WORD_DROPOUT * schedule.dropout * (mask.sum(1) > 3)
+        chance = WORD_DROPOUT * (mask.sum(1) > 3)
         dropped = torch.rand(rows.shape, device=device) < chance
         values = network.embed(rows.masked_fill(dropped, UNKNOWN))
         spread = values.detach().std(correction=0)
@@ -97,6 +112,10 @@ def fit(
         optimiser.step()
         optimiser.zero_grad()
         rates.step()
+        if stopping and done in checks:
+            stopping.check()
+    if stopping:
+        stopping.restore()
     network.eval()
 
 

@@ -24,7 +24,7 @@ from wordmote_export.sources import read_vectors
 from . import words
 from .calibration import Calibration, calibrate
 from .dataset import Dataset
-from .fitting import Schedule, fit, logits
+from .fitting import EarlyStopping, Schedule, fit, logits
 from .negatives import Negatives, off_topic
 from .network import CodedTable, LearnedTable, Model, Network
 from .options import KINDS, Options
@@ -167,10 +167,13 @@ class Run:
         plan = self.plans[kind]
         pretrained, adapts = map(torch.from_numpy, (self.words.pretrained, self.words.adapts))
         network = Network(
-            LearnedTable(pretrained, adapts, plan.dimensions, schedule.dropout),
-            Model(kind, plan.dimensions, plan.width, len(self.declared.labels), schedule.dropout),
+            LearnedTable(pretrained, adapts, plan.dimensions, dropout=1.0),
+            Model(kind, plan.dimensions, plan.width, len(self.declared.labels)),
         ).to(self.device)
-        fit(network, self.training, schedule, self.random, title, self.negatives)
+        stopping = None
+        if len(self.validation):
+            stopping = EarlyStopping(network, lambda: self._validated(network).calibration.loss)
+        fit(network, self.training, schedule, self.random, title, self.negatives, stopping)
         return self._validated(network)
 
     def compressed(self, network: Network, plan: Plan) -> Candidate:
