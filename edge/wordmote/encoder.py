@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from .arrays import Floats
 
 ENGLISH = "english.mote"
-CUES = 2  # that the recipe gives it
 
 
 class States(NamedTuple):

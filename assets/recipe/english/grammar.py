@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-FORMS = ("command", "wish", "prohibition", "question", "statement", "complaint")
+FRAMED = ("command", "wish", "prohibition", "question", "statement")  # the forms that have frames
 ARTICLES = "the|the|the|the|the|the|my|my|all the|that|this||the %|the %|%|our"
 MORE = {
     "phrase": "make @ {}|make @ {}|make @ a bit {}|make @ a little {}|make @ much {}|get @ {}",
@@ -20,6 +20,9 @@ TOO_MUCH = "it's too {}|it is too {}|@ is too {}|@ are too {}|too {}|that's too 
 TOO_MUCH += "|@ is a bit too {}|it's too {} in here|@ is far too {}|it's getting too {}|not so {}"
 TOO_LITTLE = "it's not {} enough|@ isn't {} enough|not {} enough|@ aren't {} enough"
 _NOUN = re.compile(r"\b(?:the|my|a) ([a-z]{3,}(?: [a-z]{3,})??)(?=[.,?!]|$| (?:is|was|to|for|in) )")
+_NOUN_PHRASE = re.compile(
+    r"(?:\b(?:about|for|with)|:) ((?:the|my|an?)(?: [a-z]{3,}){1,2} (?:of|for|in) [a-z ]{3,30})\.?$"
+)
 _WISH = re.compile(r"\b(?:(?:want|need|like|have) to|can you|could you|please) ([a-z' ]{4,45})$")
 
 
@@ -55,6 +58,8 @@ class Grammar:
         self._irregular = {(f := forms.split("/"))[0]: f for forms in self._lists["irregular"]}
         nouns = Counter(noun for text in prose for noun in _NOUN.findall(text))
         self._nouns = [n for n, count in nouns.items() if count > 1 and self._knows(n)]
+        phrases = {found[1] for text in prose if (found := _NOUN_PHRASE.search(text))}
+        self._noun_phrases = sorted(filter(self._knows, phrases))
         wishes = (found[1] for text in prose if (found := _WISH.search(text)))
         self._wishes = sorted({w for w in wishes if self._is_verb(w.split()[0])})
         self._sentences = [text for text in prose if len(text) < 30]
@@ -115,22 +120,61 @@ class Grammar:
             return Said(self._dressed(self._pick(self._lists["terse"]), fills), "command")
         if way < 0.09:
             return Said(self._dressed(self._pick(self._lists["asides"]), fills, False), "statement")
-        if way < 0.12:
-            fills = self._fills(action | {"any": 0.95})
-            return Said(self._filled(self._pick(self._lists["subjects"]), fills), "wish")
-        if way < 0.38:
+        if way < 0.32:
+            return self._pick(
+                [self._phrase] * 5 + [self._enquiry, self._exception, self._quote] * 2
+            )()
+        if way < 0.52:
             form = self._pick(["prohibition", *["question", "statement"] * 3])
             state = self._pick(self._pick(action["states"]))
             if self._chance.random() < 0.35:
                 state = self._state()
             frame = self._pick(self._parts["states"][form]).replace("S", state)
             return Said(self._dressed(frame, fills, False), form)
-        if way < 0.6:
-            phrase, form = self._verb_phrase(action), self._pick(FORMS[2:5])
+        if way < 0.7:
+            phrase, form = self._verb_phrase(action), self._pick(FRAMED[2:])
         else:
             some = self._lists["errands"], self._wishes, [f"{self._pick(self._verbs)} @"]
-            phrase, form = self._pick(self._pick(some)), self._pick(FORMS[:5] + FORMS[:1] * 2)
-        return Said(self._dressed(self._framed(phrase, form), fills, form in FORMS[:3]), form)
+            phrase, form = self._pick(self._pick(some)), self._pick(FRAMED + FRAMED[:1] * 2)
+        return Said(self._dressed(self._framed(phrase, form), fills, form in FRAMED[:3]), form)
+
+    def _phrase(self) -> Said:
+        """A subject by itself, a description of one, or the end of a longer command."""
+        action, way = self._action(), self._chance.random()
+        if way < 0.1:
+            some = self._wishes, self._lists["errands"], self._lists["enquiries"]
+            frame = self._inflected(self._pick(self._pick(some)))[2]
+        elif way < 0.2:
+            frame = self._pick(self._noun_phrases)
+        else:
+            frame = self._pick(self._lists["subjects"])
+        frame = re.sub(r"\$", lambda _: self._pick(self._nouns), frame)
+        return Said(self._filled(frame, self._fills(action | {"any": 0.7})), "phrase")
+
+    def _enquiry(self) -> Said:
+        """It is worded as a command, but changes nothing. So it counts as a wish."""
+        frame = self._framed(self._pick(self._lists["enquiries"]), self._request())
+        return Said(self._dressed(frame, self._fills(self._action() | {"any": 0.8})), "wish")
+
+    def _exception(self) -> Said:
+        """A command that leaves something out forbids a part of itself."""
+        action = self._action()
+        fills = self._fills(action | {"any": 0.4})
+        whole = self._pick(
+            ["@", "all the #", "every #", "everything", "all of them", "@ everywhere"]
+        )
+        fills["@"] = self._filled(whole, fills)
+        text = self._command(action, self._pick((0, 1)), fills, True).text
+        left_out = self._filled(self._pick(self._lists["left_out"]), fills)
+        return Said(f"{text} {self._pick(self._lists['exceptions'])} {left_out}", "prohibition")
+
+    def _quote(self) -> Said:
+        """A title or a message has no say in the form of the text around it."""
+        action, form = self._action(), self._pick(FRAMED + FRAMED[:1] * 7)
+        fills = self._fills(action)
+        quoted = self._pick([self.other().text, self._command(action, 0, fills).text, fills["&"]])
+        frame = self._framed(self._pick(self._lists["quotes"]), form)
+        return Said(self._dressed(frame, fills | {"&": quoted}, False), form)
 
     def _plain(self, action: dict[str, Any], fills: dict[str, str]) -> tuple[str, str]:
         fills = fills | {"@": f"the {fills['#']}"}
@@ -167,8 +211,14 @@ class Grammar:
             ["", "", "", " mate", " then", " i think", " i said"]
         )
 
-    def _command(self, action: dict[str, Any], side: int, fills: dict[str, str]) -> Said:
-        way, form = self._chance.random(), self._request()
+    def _command(
+        self, action: dict[str, Any], side: int, fills: dict[str, str], asks: bool = False
+    ) -> Said:
+        """Unless it `asks` for the action, it may be in any form."""
+        way, form = (
+            self._chance.uniform(0.08, 0.8) if asks else self._chance.random(),
+            self._request(),
+        )
         if way < 0.08 and "needs" in action:
             return Said(self._dressed(self._pick(action["needs"][side]), fills, False), "complaint")
         if way < 0.25 and "terse" in action:
@@ -178,7 +228,7 @@ class Grammar:
             frame = frame.replace("S", self._pick(action["states"][side]))
         else:
             if way > 0.8:  # an action lies in the same place, whatever is said about it
-                form = self._pick(FORMS[2:5])
+                form = self._pick(FRAMED[2:])
             frame = self._framed(self._pick(action["does"][side]), form)
         return Said(self._dressed(frame, fills), form)
 
@@ -269,10 +319,12 @@ class Grammar:
 _AUXILIARY = (
     "(?:is|are|was|were|did|does|has|have (?:i|you|we)|do (?:i|you|we|they)|will (?:it|the))"
 )
+_ASKS = "(?:tell me|show me|find|search|check|look (?:up|for)|track|explain)"
 _NATURAL = {
     "prohibition": r"(?:please )?(?:don't|do not) (?!forget|know|think|get|see|like|care|have)",
-    "command": r"(?:(?:can|could|would|will) you |please |let's )(?!not|tell|help|let me know)",
-    "wish": r"(?:i(?: would|'d) like|i (?:want|need)|(?:can|could|may) i|help me) (?!not|to know)",
+    "command": rf"(?:(?:can|could|would|will) you |please |let's )(?!not|help|let me know|{_ASKS})",
+    "wish": r"(?:i(?: would|'d) like|i (?:want|need)|(?:can|could|may) i|help me) (?!not|to know)"
+    rf"|(?:(?:can|could) you |please )?{_ASKS} ",
     "question": rf"(?:{_AUXILIARY} |(?:who|what|when|where|why|which|how)(?:'s)? )(?!about|an? )",
     "complaint": r"(?:i|it|my \w+|the \w+) (?:can't|cannot|won't|keeps|isn't working|doesn't work)",
     "statement": r"(?:he|she|they|we|i|it|this|that|there"

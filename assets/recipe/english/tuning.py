@@ -23,6 +23,7 @@ from torch.nn import functional
 from variation import Variation
 
 from wordmote.bundle.reader import Bundle
+from wordmote.commands.forms import FORMS
 from wordmote.encoder import Encoder
 from wordmote.learning import rejection
 from wordmote.text.vocabulary import Vocabulary
@@ -31,12 +32,12 @@ from wordmote_export.training.network import CodedTable
 from wordmote_export.training.words import chunk_tokens
 
 from . import student
-from .grammar import FORMS, Grammar, Pair, Said, natural_form
+from .grammar import Grammar, Pair, Said, natural_form
 from .lessons import STOPS
 from .mishearing import Mishearing
 from .texts import PUBLIC, tidy
 
-NATURAL, PAIRS, OTHERS, LONGEST = 250_000, 90_000, 130_000, 160
+NATURAL, PAIRS, OTHERS, LONGEST = 250_000, 90_000, 160_000, 160
 VARIED = 200_000  # more natural texts, made from the requests among them
 SHUFFLED = 0.25  # the share of texts that also come in any order, as a head's anchors are made
 MISHEARD = 0.4  # the share of commands in which one word is: twice that of the plainest

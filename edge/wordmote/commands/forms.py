@@ -5,8 +5,8 @@ import numpy as np
 from ..arrays import Floats
 from ..encoder import Encoder
 
-FORMS = ("command", "wish", "prohibition", "question", "statement", "complaint")
-REQUESTS = 2  # the first forms, which every label takes
+FORMS = ("command", "wish", "phrase", "prohibition", "question", "statement", "complaint")
+REQUESTS = 3  # the first forms, which every label takes
 
 
 def columns(encoder: Encoder) -> slice | None:
@@ -14,6 +14,14 @@ def columns(encoder: Encoder) -> slice | None:
     if list(encoder.cues)[: len(FORMS)] != list(FORMS):
         return None
     return slice(encoder.cues[FORMS[0]], encoder.cues[FORMS[-1]] + 1)
+
+
+def form_of(encoder: Encoder, text: str) -> str:
+    """Any text is a command to an encoder with no forms, or one taught another language."""
+    config = encoder.bundle.manifest.model
+    if not (own := columns(encoder)) or (config and config.language == "other"):
+        return FORMS[0]
+    return FORMS[encoder.run([text])[2][0, own].argmax()]
 
 
 def taken(refusals: list[int], width: int) -> Floats:
