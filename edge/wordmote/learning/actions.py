@@ -10,16 +10,21 @@ from numpy.typing import NDArray
 from ..arrays import Floats
 from ..commands import forms
 from ..heads.kernel import Head
+from ..text.masking import masked
 from . import rejection, ridge
 from .training_set import TrainingSet
 
 ACTION = 0.6  # the share of commands among its rows from which a label is an action
 PRIOR_ROWS = 8  # that share is drawn towards the one of all labels, as by this many more rows
-MISSES, MOST_MISSES = 12, 400  # of each kind for a row, and in all
-SYNONYM = 0.8  # the cosine with a row from which a hard negative may mean the same
+ROWS = 1, 4  # a label: from names or descriptions, which show no form, to enough for all the rules
+MISSES, MOST_MISSES = 12, 200  # of each kind: for a row, and in all
+SYNONYM = 0.75  # the cosine with a row from which a hard negative may mean the same
 THRESHOLD = 0.3  # the least, if all labels are actions
 LIKELY = 0.5  # the probability that a label must reach then: a near tie may be with its opposite
 
+# What is likeliest to be said to an assistant that has not been taught it.
+CONTROLS = "start|stop|cancel|delete|turn on|turn off|turn up|turn down|open|close|lock|unlock"
+DEVICES = "tv|radio|oven|fan|car|phone|computer|window|engine|camera|fridge|heater|speaker|wifi|tap"
 _VERB = r"(?!(?:is|are|wh\w+|how|do|does|did|can|has) )[a-z]+(?: (?:on|off|up|down))?"
 _SIMPLE = re.compile(rf"(?P<verb>{_VERB}) (?P<thing>(?:the|my|an?) [a-z]+(?: [a-z]+)?)")
 
@@ -31,29 +36,55 @@ def refusals(head: Head, outputs: Floats, targets: Floats) -> list[int]:
     sizes, commands = counts.sum(1), counts[:, 0]
     usual = commands.sum() / sizes.sum()
     are_actions = commands + PRIOR_ROWS * usual >= ACTION * (sizes + PRIOR_ROWS)
+    are_actions &= (commands > 0) & (2 * (sizes > ROWS[0]).sum() >= len(sizes))
     return (_absent(counts) * are_actions).tolist() if are_actions.any() else []
 
 
+def strictness(refused: list[int], rows: TrainingSet) -> float:
+    """From 0 to 1: the share of labels that are actions, or less if the rows are few.
+
+    New wordings score low beside few rows, so a high threshold would turn most of them away.
+    """
+    share = sum(map(bool, refused)) / len(rows.labels)
+    return share * float(np.interp(len(rows.texts) / len(rows.labels), ROWS, (0, 1)))
+
+
 def hard_negatives(head: Head, rows: TrainingSet, points: Floats, refused: list[int]) -> list[str]:
-    """Hard negatives: an action's verb with another thing, and its thing with no such verb."""
-    chance, columns = random.Random(0), rows.targets.argmax(1).tolist()
-    marked = rows.examples.entities
-    own = [
-        found
-        for text, column, same in zip(rows.texts, columns, rows.rows, strict=True)
-        if any(refused[column : column + 1]) and (found := _SIMPLE.fullmatch(text.lower()))
-        if not (marked and marked[same[0]])
-    ]
+    """An action's verb with other things, and its thing with other verbs, or with none."""
+    chance, (verbs, things) = random.Random(0), _verbs_and_things(rows, refused)
     requests = "\n".join(rejection.requests())
-    things = re.findall(r"(?m)\b(?:the|my) [a-z]+$", requests)
-    verbs = re.findall(rf"(?m)^{_VERB}(?= (?:the|my|an?) )", requests)
-    texts = [f"{x['verb']} {chance.choice(things)}" for x in own for _ in range(MISSES)]
-    texts += [f"{chance.choice(verbs)} {x['thing']}" for x in own for _ in range(MISSES)]
-    if not (texts := chance.sample(texts, min(len(texts), MOST_MISSES))):
+    any_things = re.findall(r"(?m)\b(?:the|my) [a-z]+$", requests)
+    any_verbs = re.findall(rf"(?m)^{_VERB}(?= (?:the|my|an?) )", requests)
+    kinds = (
+        [f"{verb} {chance.choice(any_things)}" for verb in verbs * MISSES],
+        [f"{chance.choice(any_verbs)} {thing}" for thing in things * MISSES],
+        sorted({f"{verb} the {device}" for verb in verbs for device in DEVICES.split("|")}),
+        sorted({f"{control} {thing}" for control in CONTROLS.split("|") for thing in things}),
+    )
+    if not (
+        texts := [x for kind in kinds for x in chance.sample(kind, min(len(kind), MOST_MISSES))]
+    ):
         return []
     nearest = ridge.times_transposed(head.embed(texts).points, points).max(1)
     apart = [text for text, cosine in zip(texts, nearest.tolist(), strict=True) if cosine < SYNONYM]
-    return apart + sorted({x["thing"] for x in own}.difference(rows.texts))[:MOST_MISSES]
+    return apart + sorted(set(things).difference(rows.texts))[:MOST_MISSES]
+
+
+def _verbs_and_things(rows: TrainingSet, refused: list[int]) -> tuple[list[str], list[str]]:
+    """Of the actions' rows that are as simple as "turn on the light", once their values are out.
+
+    A verb whose thing is a value, as in "turn on the [kettle](name)", may take any thing.
+    """
+    found, free, examples = [], set(), rows.examples
+    for column, (row, *_) in zip(rows.targets.argmax(1).tolist(), rows.rows, strict=True):
+        text = examples.texts[row]
+        for entity in reversed(examples.entities[row] if examples.entities else []):
+            text = text[: entity.start] + "_" * bool(entity.text) + text[entity.end :]
+        free.update(re.findall(rf"^({_VERB})(?: the| my| an?)? _$", text := masked(text)))
+        text = re.sub(r" (?:in|for|at|on|to|by)(?: the)? _.*|(?<=the )_ ", "", text)
+        if any(refused[column : column + 1]) and (simple := _SIMPLE.fullmatch(text)):
+            found.append(simple)
+    return [x["verb"] for x in found if x["verb"] not in free], [x["thing"] for x in found]
 
 
 def with_forms_of(head: Head, rows: TrainingSet, always_answer: bool) -> Head:

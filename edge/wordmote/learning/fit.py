@@ -87,9 +87,10 @@ def fit(
     if rejects := asked and not covers_all:
         anchors = Anchors.joined([anchors, _negatives(head, rows)])
     refusals = actions.refusals(head, outputs, rows.targets) if rejects and is_known else []
+    strictness = actions.strictness(refusals, rows)
     if refusals and (misses := actions.hard_negatives(head, rows, points, refusals)):
         nothing = np.zeros((len(misses), targets.shape[1]), np.float32)
-        anchors = Anchors.joined([anchors, _made_up(head, misses, nothing, 1.0)])
+        anchors = Anchors.joined([anchors, _made_up(head, misses, nothing, strictness)])
     regression = Regression(head, anchors)
     if rejects and len(unlabelled) >= CROWD:
         usual = _usual_score(regression, points, terms, members, rows.targets)
@@ -103,10 +104,9 @@ def fit(
     left_out, *as_new_topics = scores - regression.lost_without(foldings, points, terms, members)
     validated = left_out[found.has_peers], rows.targets[found.has_peers]
     config = _calibrated(head.config, *validated, rows)
-    action_share = sum(map(bool, refusals)) / len(rows.labels)
     if rejects:
         (new_topics,) = as_new_topics
-        least = max(_threshold(*validated, new_topics, rows), actions.THRESHOLD * action_share)
+        least = max(_threshold(*validated, new_topics, rows), actions.THRESHOLD * strictness)
         config = config._replace(rejection_threshold=least, refusals=refusals)
     if not is_known:  # unknown words are then no reason to abstain
         config = config._replace(familiar=-1.0)
@@ -116,7 +116,7 @@ def fit(
     learned, unseen = (
         as_probabilities(head.logits(head.admitted(x, outputs), x)) for x in (scores, left_out)
     )
-    threshold = actions.LIKELY * (action_share > 0.5)
+    threshold = actions.LIKELY * (strictness > 0.5)
     if rows.multi_label:
         threshold = calibration.label_threshold(unseen[found.has_peers], validated[1])
     missed = (answers(learned, threshold, rows.multi_label) != (rows.targets > 0)).any(1)
