@@ -6,6 +6,7 @@ With --dev, no test split and no held-out command set is scored.
 """
 
 import argparse
+import json
 import random
 import re
 import tempfile
@@ -26,9 +27,11 @@ from wordmote.commands.markup import unmarked
 from wordmote.learning.teach import learn_examples
 from wordmote.prediction import Entity
 from wordmote.tables.labelled import read_examples
+from wordmote.tables.templates import sample
 
 SETS = Path(__file__).with_name("command_sets")
 NOW = datetime(2022, 3, 15, 9)
+HERE = "the speaker's room"  # which some templates need, and no sentence says
 SLOTS = ["snips/train-10", "snips/train-70", "xsid-en-slots/train", "xsid-de-slots/train"]
 Rows = list[list[str]]  # each a label and a marked text
 Spans = set[tuple[str, int, int]]
@@ -138,6 +141,21 @@ def actions(_: Path, dev: bool) -> None:
         for who, answer in {"wordmote": parse, "hassil": _hassil(rows)}.items():
             shares = (f"{k} {sum(x)}/{len(x)}" for k, x in score(commands, answer).items())
             print(f"{name}, {who}", *shares, sep=", ", flush=True)
+        wrong = untaught_opposites(commands)
+        print(f"{name}, taken for its opposite when only that is taught: {sum(wrong)}/{len(wrong)}")
+
+
+def untaught_opposites(commands: dict[str, Any]) -> list[bool]:
+    pairs, found = [pair.split("/") for pair in commands["opposites"].split("|")], []
+    for side in 0, 1:
+        opposite = {pair[side]: pair[1 - side] for pair in pairs}
+        learned = _learn([row for row in _rows(commands["rows"]) if row[0] not in opposite])
+        found += [
+            learned.classify(unmarked(text)[0]).label == opposite[label]
+            for label, text in _rows(commands["plain"]) + _rows(commands["rows"])
+            if label in opposite
+        ]
+    return found
 
 
 Answer = tuple[str, dict[str, Any]]
@@ -203,23 +221,37 @@ def _hassil(rows: Rows) -> Callable[[str], list[Answer]]:
 def templates(_: Path, dev: bool) -> None:
     """New sentences from the templates that were learned, against hassil's reading of them."""
     import hassil
-    from hassil.sample import sample_intents
+    import home_assistant_intents
+    import yaml
 
-    examples = read_examples(path := SETS / "sentences.yaml")
-    learned, intents = learn_examples(examples), hassil.Intents.from_files([path])
-    covered = sorted({text.strip() for _, text in sample_intents(intents, language="en")})
-    new = sorted(set(covered) - set(examples.texts))
-    same = []
-    for text in random.Random(not dev).sample(new, 1000):
-        readings = [
-            (found.intent.name, {name: e.value for name, e in found.entities.items()})
-            for found in hassil.recognize_all(text, intents, language="en")
-        ]
-        if readings:
-            same.append(((p := learned.classify(text)).label, p.slots) in readings)
-    print(
-        f"templates: {sum(same)} of {len(same)} new sentences, out of {len(covered):,}, read alike"
+    custom, house = (
+        yaml.safe_load((SETS / x).read_bytes()) for x in ("sentences.yaml", "house.yaml")
     )
+    built_in: dict[str, Any] = dict(home_assistant_intents.get_intents("en") or {})
+    built_in["lists"] |= house["lists"]
+    for name, document in ("custom", custom), ("Home Assistant's own", built_in):
+        with tempfile.TemporaryDirectory() as folder:
+            (path := Path(folder, "all.yaml")).write_text(json.dumps(document), "utf-8")
+            learned = learn_examples(examples := read_examples(path))
+        intents, same = hassil.Intents.from_dict(document), []
+        drawn = {
+            row.text for seed in (1, 2) for row in sample({name: document}, [], seed + 2 * dev)[0]
+        }
+        for text in random.Random(0).sample(sorted(drawn - set(examples.texts)), 500):
+            readings = [
+                (x.intent.name, {n: e.value for n, e in x.entities.items() if e.value != HERE})
+                for x in hassil.recognize_all(text, intents, intent_context={"area": HERE})
+            ]
+            if readings:
+                same.append(
+                    [(p.label, p.slots) for p in learned.parse(text)] in map(_alone, readings)
+                )
+        print(f"templates, {name}: {sum(same)} of {len(same)} new sentences read alike", flush=True)
+
+
+def _alone(answer: Answer) -> list[Answer]:
+    """hassil keeps the space after a wildcard."""
+    return [(answer[0], {k: v.strip() if isinstance(v, str) else v for k, v in answer[1].items()})]
 
 
 def speed(data: Path, _: bool) -> None:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from .arrays import Floats
+    from .commands.splitting import Splitter
     from .explanation import WordEffect
     from .heads.kernel import Head
     from .heads.slots import Tagger
@@ -117,12 +119,13 @@ class Classifier:
         self, text: str, labels: Iterable[str] | None = None, now: datetime | None = None
     ) -> list[Prediction]:
         """A prediction for each command in the text, in order: always at least one."""
-        from .commands.splitting import split
-
-        _check_text(text)
         among = None if labels is None else self._among(labels)
-        commands = split(self.as_read([text])[0], lambda part: self.classify(part, among, now))
-        return [command.prediction.placed_at(command.start) for command in commands]
+        splitter = self._splitter(text, lambda part: self.classify(part, among, now))
+        return [splitter.classify(part).placed_at(start) for part, start in splitter.commands()]
+
+    def split(self, text: str) -> list[str]:
+        """The texts of the commands that `parse` answers."""
+        return [part for part, _ in self._splitter(text, self.classify).commands()]
 
     def classify_many(self, texts: Iterable[Any], now: datetime | None = None) -> list[Prediction]:
         """One prediction for each text, in order. A missing value counts as an empty text."""
@@ -189,7 +192,7 @@ class Classifier:
     ) -> tuple[tuple[NDArray[Any], ...], list[list[Entity]]]:
         """What `Decider` needs besides the texts, and the entities of each text's best label."""
         if self.head and self.tagger:
-            states = self.encoder.states(batch)
+            states = self.tagger.states(batch)
             found = self.head.run(batch, states[:3])
         else:
             found = self._logits(batch)
@@ -197,6 +200,13 @@ class Classifier:
             among = self._among(labels)
             found[1][:, [i for i, label in enumerate(self.labels) if label not in among]] = -1e4
         return found, self.tagger.run(batch, states, found[1], found[2], now) if self.tagger else []
+
+    def _splitter(self, text: str, classify: Callable[[str], Prediction]) -> Splitter:
+        from .commands.forms import form_of
+        from .commands.splitting import Splitter
+
+        _check_text(text)
+        return Splitter(self.as_read([text])[0], classify, partial(form_of, self.encoder))
 
     def _among(self, labels: Iterable[str]) -> list[str]:
         among = [labels] if isinstance(labels, str) else list(labels)

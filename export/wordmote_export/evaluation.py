@@ -9,6 +9,7 @@ from typing import Any
 
 from wordmote import Classifier
 from wordmote.commands.markup import unmarked
+from wordmote.commands.slots import VARIANT
 from wordmote.errors import InputError
 from wordmote.learning.examples import label_key
 from wordmote.prediction import Entity
@@ -179,7 +180,7 @@ def _with_slots(
     are_right: list[bool],
 ) -> Evaluation:
     truth, answers = (
-        [{(e.name, e.start, e.end) for e in row if e.text} for row in rows]
+        [{(e.name.partition(VARIANT)[0], e.start, e.end) for e in row if e.text} for row in rows]
         for rows in (true, given)
     )
     rows, offered, hits = (

@@ -111,11 +111,31 @@ def test_a_sentence_that_a_template_covers_gets_its_intent_and_values(tmp_path):
             assert (found.label, found.slots) == (right.intent.name, values), text
 
 
+def test_a_number_may_be_joined_to_its_unit_and_two_lists_may_fill_one_slot(tmp_path):
+    templates = """
+    intents:
+      Timer: {data: [sentences: ["[a] {1..90:m}( |-)minute[s] [and {1..90:s} second[s]] timer"]]}
+      Fan: {data: [sentences: ["[set] [the] fan [to] {speed:level}"]]}
+      Lamp: {data: [sentences: ["[set] [the] lamp [to] {glow:level}"]]}
+    lists:
+      speed: {values: [{in: low, out: 1}, {in: high, out: 3}]}
+      glow: {values: [{in: low, out: 10}, {in: high, out: 100}]}
+    """
+    learned = learn_examples(read_examples(written(tmp_path, "a.yaml", templates)))
+    for text, slots in {
+        "a 25-minute timer": {"m": 25},
+        "forty-two minutes and ninety second timer": {"m": 42, "s": 90},
+        "set the fan to high": {"level": 3},
+        "set the lamp to high": {"level": 100},
+    }.items():
+        assert [p.slots for p in learned.parse(text)] == [slots]
+
+
 def test_a_template_of_millions_is_sampled_and_home_assistants_own_lists_may_lack(tmp_path):
     sentence = "(a|b|c|d) " * 20 + "{area} {1..100:level}"
     document = {"intents": {"Many": {"data": [{"sentences": [sentence]}]}}}
     found = read_examples(written(tmp_path, "many.yaml", json.dumps(document)))
-    assert len(found.texts) == 60
+    assert len(found.texts) == 80
     assert "{area} is not given" in found.notes[1]
 
 

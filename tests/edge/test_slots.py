@@ -13,7 +13,7 @@ import wordmote
 from wordmote import BundleError, Entity, InputError
 from wordmote.bundle.writer import Parts, deflated, write
 from wordmote.cli import main
-from wordmote.heads.slots import Weights
+from wordmote.heads.chain import Weights
 from wordmote.heads.token_features import Features
 from wordmote.learning import crf
 from wordmote_export.cli import main as export
@@ -145,7 +145,55 @@ def test_parse_gives_each_command_with_its_place(home):
     ]
     assert [p.label for p in home.parse("okay, lock the door, please")] == ["lock"]
     assert [p.reason for p in home.parse("")] == ["empty"]
-    assert len(home.parse("lights on and " * 5000)) == 1
+    many = home.parse("lights on and " * 1000 + "lock the door")
+    assert [p.label for p in many] == ["lights_on"] * 1000 + ["lock"]
+
+
+@pytest.mark.parametrize(
+    ("text", "commands"),
+    [
+        (
+            "play hall and oates and lock the door",
+            [("play", {"artist": "hall and oates"}), ("lock", {})],
+        ),
+        (
+            "turn off the hall light and the kitchen light",
+            [("lights_off", {"room": ["hall", "kitchen"]})],
+        ),
+        ("don't unlock the door but turn off the lights", [(None, {}), ("lights_off", {})]),
+        ("turn off the lights but don't lock the door", [("lights_off", {}), (None, {})]),
+        ("start the dishwasher and lock the door", [(None, {}), ("lock", {})]),
+        ("did you lock the door and turn off the lights", [(None, {})]),
+        ("turn off all the lights but not the kitchen", [(None, {})]),
+        ("turn off every light except the hall", [(None, {})]),
+        ("turn the heating up unlock the front door", [("warmer", {}), ("unlock", {})]),
+    ],
+)
+def test_parse_cuts_only_between_commands(home, text, commands):
+    assert [(p.label, p.slots) for p in home.parse(text)] == commands
+    assert len(home.split(text)) == len(commands)
+
+
+def test_a_help_desks_terse_rows_are_no_actions():
+    rows = {
+        "track order": "track my order|find my parcel|check the delivery|show me my order status",
+        "billing": "invoice|payment problem|card charges|questions about fees",
+        "account": "password|login trouble|locked account|help with my profile",
+    }
+    desk = wordmote.learn(*zip(*((x, y) for y in rows for x in rows[y].split("|")), strict=True))
+    texts = ["my parcel hasn't come", "why was my card charged twice", "i can't log in"]
+    assert desk.answer(texts).labels == list(rows)
+
+
+def test_a_text_too_long_for_its_values_gets_no_label(home):
+    assert home.classify("turn on the kitchen light " * 500).label is None
+
+
+def test_few_rows_a_label_still_reach_new_wordings():
+    texts = ["play some jazz", "put a song on", "call me a cab", "book a taxi"]
+    learned = wordmote.learn(texts, ["music", "music", "taxi", "taxi"])
+    assert learned.classify("get me a cab to the airport").label == "taxi"
+    assert learned.classify("don't book a taxi").label is None
 
 
 def test_labels_narrow_the_choice(home):
@@ -221,7 +269,8 @@ def test_a_code_in_a_slot_changes_no_byte():
 
 
 @pytest.mark.parametrize(
-    "schema", ["[]", '[[],[],{"lock":[[3],[]]}]', '[[["a","colour",{},true]],[],{}]', "[" * 5000]
+    "schema",
+    ["[]", '[[],[],{"lock":[[3],[]]}]', '[[["a","colour",{},true,true]],[],{}]', "[" * 5000],
 )
 def test_a_forged_schema_is_refused(home, tmp_path, schema):
     parts = Parts.of(home.bundle)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from wordmote import Classifier, Reason
-from wordmote.commands.splitting import split
 from wordmote.heads.token_features import width
 from wordmote.tables import Fault
 from wordmote_app.state import values
@@ -143,8 +142,8 @@ class Predictor:
         assert self.classifier
         parts = [text]
         if self.takes_commands and text.strip() not in self.training_set.taught:
-            found = split(self.classifier.as_read([text])[0], self.classifier.classify)
-            parts = [part.text.strip() for part in found] if found[1:] else parts
+            found = self.classifier.split(text)
+            parts = [part.strip() for part in found] if found[1:] else parts
         return [Command(part, *self.answer(part)) for part in parts]
 
     def marks(self, text: str) -> tuple[str, list[Mark]]:

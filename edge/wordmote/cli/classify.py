@@ -85,10 +85,7 @@ def run(args: argparse.Namespace) -> None:
             shell.tell(f"{text} is taken as a text. To classify its rows, use --file.")
     texts = args.texts
     if args.parse:
-        from ..commands.splitting import split
-
-        read = classifier.as_read(texts)
-        texts = [command.text for text in read for command in split(text, classifier.classify)]
+        texts = [part for text in texts for part in classifier.split(text)]
     lines = (view.records if args.json else view.lines)(texts, classifier.answer(texts))
     print(*lines, sep="\n")
 

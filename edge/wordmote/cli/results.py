@@ -45,14 +45,10 @@ def classify_table(classifier: Classifier, table: Table, columns: list[int]) -> 
 
 def by_command(classifier: Classifier, run: Run) -> Run:
     """With a row for each command in a text, instead of one for the whole."""
-    from ..commands.splitting import split
-
     parts = [
-        (i, command.text)
-        for i, text in enumerate(classifier.as_read(run.texts))
-        for command in split(
-            "" if isinstance(run.answers.reasons[i], Fault) else text, classifier.classify
-        )
+        (i, part)
+        for i, text in enumerate(run.texts)
+        for part in classifier.split("" if isinstance(run.answers.reasons[i], Fault) else text)
     ]
     answers = classifier.answer(text for _, text in parts)
     for at, (i, _) in enumerate(parts):

@@ -25,10 +25,27 @@ _WORD = re.compile(
     r"|[^\W\d_]+|[^\w\s.,!?'’\"-]"
 )
 _SPELLINGS = re.compile(r"(?<![a-z])([ap])\.? ?m\b\.?|\b(o)['’ ]?clock\b|['’]s\b")
+_ZEROS = dict.fromkeys(["oh", "o", "nought"], "0")
+_SPECIAL = {*CARDINALS, *ORDINALS, *_ZEROS}
+_JOINED = re.compile(r"\b([^\W_]+)-(?=([^\W\d_]+))")
+
+
+def set_apart(text: str) -> str:
+    """With a space for each hyphen that joins a number to another word."""
+
+    def joint(found: re.Match[str]) -> str:
+        before, after = found[1].lower(), found[2].lower()
+        is_number = before.isdecimal() or before in CARDINALS
+        is_apart = is_number and (after == "second" or after not in _SPECIAL)
+        return found[1] + (" " if is_apart else "-")
+
+    return _JOINED.sub(joint, text)
 
 
 def in_digits(text: str) -> str:
     """In lower case, with single spaces: "Twenty-first, at nine oh five" is "21th at 9 0 5"."""
+    if text.isalpha() and (word := text.lower()) not in _SPECIAL:
+        return word
     text = _SPELLINGS.sub(lambda m: f" {m[1]}m" if m[1] else " oclock" * bool(m[2]), text.lower())
     words = [
         word.replace(",", "") if re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+)?", word) else word
@@ -96,7 +113,7 @@ def _next(words: list[str], at: int) -> tuple[str, int]:
     if end > at:
         return str(total + part), end
     word = re.sub(r"(?<=\d)(?:st|nd|rd)$", "th", words[at])
-    return {"oh": "0", "o": "0", "nought": "0"}.get(word, "0" * (word[0] == ".") + word), at + 1
+    return _ZEROS.get(word, "0" * (word[0] == ".") + word), at + 1
 
 
 def _with_point(found: re.Match[str]) -> str:

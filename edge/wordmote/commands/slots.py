@@ -11,6 +11,7 @@ from . import values
 
 TEXT = "text"  # the kind of a slot that is not built in
 MULTIPLIER = "*"  # before a slot's name among fixed values: what its number is multiplied by
+VARIANT = "#"  # in a slot's name, before the number of a further list that fills it
 MOST_SLOTS, MOST_FIXED = 256, 512
 Lists = dict[str, dict[str, Any]]  # for each slot, the value of each way to say one
 _WORD = re.compile(r"[^\W_]+")
@@ -25,7 +26,8 @@ class Slot(NamedTuple):
     name: str
     kind: str
     listed: dict[str, Any]  # by `key`
-    repeats: bool  # whether "this and that" is two values
+    is_closed: bool  # whether it has few values, so that "this and that" is two
+    repeats: bool  # whether some row has two of its values
 
     def value(self, said: str, now: datetime | None) -> Any:
         """None if these words are neither in the list nor of the built-in kind."""

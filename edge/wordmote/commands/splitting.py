@@ -1,63 +1,146 @@
-"""Several commands in one text."""
+"""Several commands in one text. A cut is made where the readings on both sides bear it out."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
-from ..prediction import Prediction
+from ..prediction import Entity, Prediction
 
 _JOINT = re.compile(
-    r"(?i)(?:\s*(?:[,;]|[.!?](?=\s+\w)|\b(?:and|then|also|but|plus|after that)\b))+(?:\s+|(?<=;))"
+    r"(?i)(?:\s*(?:, so\b|[,;]|[.!?](?=\s+\w)|\b(?:and|then|also|but|plus|after that)\b))+"
+    r"(?:\s+|(?<=;))"
 )
-MOST_JOINTS, LONGEST = 12, 1000  # past either, a text is no list of commands
+_ADDS = re.compile(r"(?i)and|then|also|plus|after")
+_SETS_APART = re.compile(r"(?i)[.!?;]|but|\bso")
+_NOT = re.compile(r"(?i)(?:please )?(?:do ?n['’o]?t|never) ")
+_ARTICLE = re.compile(r"(?i)(?:in )?(?:the|my|our) ")
+_EMBEDS = re.compile(r"(?i)\b(?:to|that|if|when)\b")  # as in "tell Sam to come in and lock up"
+MOST_PARTS = 6  # that are read together, on either side of a joint
 SENTENCE = 3  # words, from which a part with no label is reported by itself
+SURE, HINTED = 0.9, 0.3  # confidences
+RUN_ON = 16  # the most words of two commands with no joint between them
 
 
 class Command(NamedTuple):
     text: str
     start: int
-    prediction: Prediction
 
 
-def split(text: str, classify: Callable[[str], Prediction]) -> list[Command]:
-    """Cuts at "and", "then" and the like, where a command ends and no value goes on."""
-    joints = [] if len(text) > LONGEST else [found.span() for found in _JOINT.finditer(text)]
-    joints = [(start, end) for start, end in joints if start and end < len(text)]
-    if not 0 < len(joints) <= MOST_JOINTS:
-        return [Command(text, 0, classify(text))]
-    starts, ends = [0, *(end for _, end in joints)], [*(start for start, _ in joints), len(text)]
+class Splitter:
+    """For one text. `form` gives one of `forms.FORMS`, or "command" if it can't tell."""
 
-    @cache
-    def read(first: int, stop: int) -> Prediction:
-        """The parts from `first` to before `stop`, as one command."""
-        return classify(text[starts[first] : ends[stop - 1]])
+    def __init__(
+        self, text: str, classify: Callable[[str], Prediction], form: Callable[[str], str]
+    ) -> None:
+        self.text, self.classify, self.form = text, cache(classify), cache(form)
+        joints = [x.span() for x in _JOINT.finditer(text) if x.start() > 0 and x.end() < len(text)]
+        self._starts = [0, *(end for _, end in joints)]
+        self._ends = [*(start for start, _ in joints), len(text)]
 
-    def begins_another(first: int, at: int) -> bool:
-        before, after = (text[starts[i] : ends[i]].split() for i in (at - 1, at))
-        is_comma = not any(map(str.isalpha, text[ends[at - 1] : starts[at]]))
-        # "No, turn it off" is one command. After "don't", the next may be forbidden too.
-        if not read(first, at).label or (is_comma and min(len(before), len(after)) < 2):
+    def commands(self) -> list[Command]:
+        cuts = [0]
+        for at in range(1, len(self._ends)):
+            if self._cuts(max(cuts[-1], at - MOST_PARTS), at):
+                cuts.append(at)
+        spans = pairwise([*cuts, len(self._ends)])
+        return [x for a, b in spans for x in self._run_on(self._parts(a, b), self._starts[a])]
+
+    def _parts(self, first: int, stop: int) -> str:
+        return self.text[self._starts[first] : self._ends[stop - 1]]
+
+    def _cuts(self, first: int, at: int) -> bool:
+        """Whether part `at` begins a command, where the one before began with part `first`."""
+        left, right = self._parts(first, at), self._parts(at, at + 1)
+        joint, rest = self.text[self._ends[at - 1] : self._starts[at]], self._rest(at)
+        shortest = min(len(self._parts(at - 1, at).split()), len(right.split()))
+        if joint.strip() == "," and shortest < 2:  # "no, turn it off"
             return False
-        joined = read(first, at + 1)
-        left, right = (
-            [e for e in joined.entities if e.start <= place - starts[first] < e.end]
-            for place in (ends[at - 1] - 1, starts[at])
-        )
-        if left and left == right and left[0].value != left[0].text:  # listed, or built in
+        joined, label = self.classify(both := self._parts(first, at + 1)), self.classify(left).label
+        before = [x for x in _said(joined) if x.start < len(left)][-1:]
+        after = [x for x in _said(joined) if x.end > len(both) - len(right)][:1]
+        is_at_value = bool(before) and before[0].end >= len(left)
+        if not label:
+            return bool(rest) and self._ends_aside(left, joint, rest, joined, is_at_value)
+        opens_with_value = bool(before and after) and after[0].start <= len(both) - len(right)
+        goes_on = bool(before and after) and before[0].name == after[0].name
+        if opens_with_value and after[0].value != after[0].text:  # listed, or built in
+            is_alike = {joined.label, self.classify(rest).label or label} == {label}
+            if before == after or (is_alike and not goes_on):  # "two hours and ten minutes"
+                return False
+        if not rest:
+            if self.form(both) == "prohibition" and not _ADDS.search(joint):
+                # "But not the hall" takes a part of the command back, unless it is about another.
+                return self.classify(_NOT.sub("", right)).label not in (None, label)
+            return not goes_on and (len(right.split()) >= SENTENCE or joined.label != label)
+        found = self.classify(rest)
+        if self.form(left) == "complaint" and not _ADDS.search(joint):  # "I'm cold, heating on"
+            return joined.label != found.label
+        if goes_on and joined.label == label and self._is_fragment(rest):  # "and the den light"
             return False
-        # Within free text, or between two values of one slot, only other words begin a command.
-        is_in_value = bool(left and right and left[0].name == right[0].name)
-        rests = (read(at, stop) for stop in range(at + 1, len(ends) + 1))
-        if rest := next((rest for rest in rests if rest.label), None):
-            said = [entity for entity in rest.entities if entity.text]
-            is_its_end = said[0].start == 0 if said else rest.label == joined.label
-            return not (is_in_value and is_its_end)
-        return not is_in_value and (len(after) >= SENTENCE or joined.label != read(first, at).label)
+        if not (goes_on and is_at_value and opens_with_value):
+            return True
+        # Within free text, or between two values of one slot, the opening words must show it.
+        said = _said(found)
+        if found.label != joined.label:
+            return not said or said[0].start > 0
+        opening = self.classify(rest[: said[0].start].strip() if said else "")
+        return opening.confidence >= HINTED and opening.top(1)[0][0] == found.label
 
-    cuts = [0]
-    for at in range(1, len(ends)):
-        if begins_another(cuts[-1], at):
-            cuts.append(at)
-    parts = zip(cuts, [*cuts[1:], len(ends)], strict=True)
-    return [Command(text[starts[a] : ends[b - 1]], starts[a], read(a, b)) for a, b in parts]
+    def _ends_aside(
+        self, left: str, joint: str, rest: str, joined: Prediction, is_at_value: bool
+    ) -> bool:
+        """Whether a command stands free of what has no label. "Don't" or "did you" may cover it."""
+        found, is_request = self.classify(rest), self.form(left) == "command"
+        if self.form(rest) == "phrase" or (is_request and is_at_value):
+            return False
+        if is_request and len(left.split()) >= SENTENCE and not _EMBEDS.search(left):
+            return True
+        if joined.label == found.label:
+            return joined.slots != found.slots
+        return bool(_SETS_APART.search(joint))
+
+    def _rest(self, at: int) -> str:
+        """The shortest command that begins with part `at`, if any."""
+        first = self._parts(at, at + 1)
+        for stop in range(at + 1, min(at + MOST_PARTS, len(self._ends)) + 1):
+            found = self.classify(rest := self._parts(at, stop))
+            if not found.label or (found.confidence < SURE and self.form(rest) == "phrase"):
+                continue
+            has_value = any(entity.start < len(first) for entity in _said(found))
+            is_later = rest != first and self.classify(self._parts(at + 1, stop)).label
+            return rest if has_value or not is_later else ""
+        return ""
+
+    def _run_on(self, text: str, start: int) -> Iterator[Command]:
+        """A recogniser may write no joint. Both halves must then be surer than the whole."""
+        gaps, whole = list(re.finditer(r"(?<=\S)\s+(?=\S)", text[:500])), self.classify(text)
+        is_doubtful = whole.confidence < SURE and 2 < len(gaps) < RUN_ON
+        for gap in gaps[1:-1] if is_doubtful and self.form(text) == "command" else ():
+            halves = text[: gap.start()], text[gap.end() :]
+            if (
+                not any(x.start <= gap.end() < x.end for x in _said(whole))
+                and all(self._is_sure(half) for half in halves)
+                and not _ends_in_free_text(halves[0], self.classify(halves[0]))
+                and self.classify(halves[0]).label != self.classify(halves[1]).label
+            ):
+                yield from map(Command, halves, (start, start + gap.end()))
+                return
+        yield Command(text, start)
+
+    def _is_fragment(self, text: str) -> bool:
+        is_doubtful = self.classify(text).confidence < SURE
+        return self.form(text) == "phrase" or (is_doubtful and bool(_ARTICLE.match(text)))
+
+    def _is_sure(self, text: str) -> bool:
+        found = self.classify(text)
+        return bool(found.label) and found.confidence >= SURE and self.form(text) == "command"
+
+
+def _said(prediction: Prediction) -> list[Entity]:
+    return [entity for entity in prediction.entities if entity.text]
+
+
+def _ends_in_free_text(text: str, prediction: Prediction) -> bool:
+    return any(x.end == len(text) and x.value == x.text for x in _said(prediction))

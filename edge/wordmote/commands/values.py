@@ -9,6 +9,7 @@ from .numbers import AMOUNT, FRACTION, amount, in_digits, number, ordinal, whole
 
 Value = int | float | str
 LONGEST = 100  # characters of a built-in value
+SHARE = 0.8  # of a slot's examples that make it built in
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _UNIT = r"(?:seconds?|secs?|s|minutes?|mins?|m|hours?|hrs?|h|days?|weeks?)"
 _LENGTH = re.compile(
@@ -67,10 +68,13 @@ def resolve(kind: str, text: str, now: datetime | None = None) -> Value | None:
 def kind_of(name: str, examples: Iterable[str]) -> str | None:
     """The built-in kind of a slot that has these values, if four in five are of one kind."""
     texts, now = set(examples), datetime(2024, 1, 1)
-    counts = {kind: sum(resolve(kind, t, now) is not None for t in texts) for kind in KINDS}
+    hopeful = [text for text in texts if any(map(part, re.findall(r"\w+", text)))]
+    if len(hopeful) < SHARE * len(texts):
+        return None
+    counts = {kind: sum(resolve(kind, t, now) is not None for t in hopeful) for kind in KINDS}
     # "Seven" is a number, unless the slot is called a time or has other times.
     kind = max(counts, key=lambda kind: (counts[kind], kind in name.lower()))
-    return kind if texts and counts[kind] >= 0.8 * len(texts) else None
+    return kind if texts and counts[kind] >= SHARE * len(texts) else None
 
 
 def part(word: str) -> str:

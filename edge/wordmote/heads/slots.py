@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from datetime import datetime
 from functools import partial
-from itertools import product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .. import limits
 from ..arrays import Cache, Floats
 from ..bundle.reader import Bundle
-from ..commands import values
-from ..commands.numbers import whole
-from ..commands.slots import MULTIPLIER, TEXT, Schema, Slot
-from ..models.product import products
+from ..commands.slots import Schema
 from ..prediction import Entity
 from . import packing
-from .token_features import BUCKETS, Features, Featuriser, Sentence, Word, width
+from .chain import BARRED, Chain, Run, Weights
+from .entities import LISTING, entities, with_fixed
+from .token_features import BUCKETS, Featuriser, Sentence, states_of, width
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -29,43 +27,8 @@ if TYPE_CHECKING:
 SCHEMA = "slots.schema"
 STEPS = 1 / 1024, 1 / 64, 1 / 64  # of the dense weights, the hashed ones and the transitions
 LONGEST = 10_000  # characters of a text that can have values
-REACH = 5  # tokens that a built-in value may gain on each side
+LIST_GAP = 4  # tokens between two values of a list, as in "the hall light and the den light"
 SCHEMA_BYTES = 16_000_000
-
-
-class Weights(NamedTuple):
-    dense: Floats  # [width, tags]
-    hashed: Floats  # [buckets, tags]
-    transitions: Floats  # [tags + 1, tags + 1]: from, to. The last is a text's edge.
-
-
-class _Chain(NamedTuple):
-    """The weights of one label's tags."""
-
-    tags: list[int]
-    dense: Floats
-    hashed: Floats
-    moves: Floats  # [to, from]
-    sources: Floats  # [from, to]
-    starts: Floats
-    ends: Floats
-
-    def scores(self, features: Features) -> Floats:
-        by_hash = np.add.reduce(self.hashed.take(features.hashed.T, 0))
-        return products()[0](features.dense, self.dense) + by_hash
-
-    def best(self, features: Features) -> list[int]:
-        """Viterbi's algorithm."""
-        scores, moves = self.scores(features), self.moves
-        scores[0] += self.starts
-        scores[-1] += self.ends
-        rows, sources, greatest = list(scores), self.sources, np.maximum.reduce
-        for before, row in zip(scores[:, :, None], rows[1:], strict=False):
-            row += greatest(sources + before)
-        path = [rows.pop().argmax()]
-        while rows:
-            path.append((rows.pop() + moves[path[-1]]).argmax())
-        return [self.tags[i] for i in reversed(path)]
 
 
 class Tagger:
@@ -74,6 +37,7 @@ class Tagger:
         self._unknown_row = encoder.bundle.manifest.vocabulary.words
         self.schema, self.weights = schema, Weights(*map(packing.rounded, weights, STEPS))
         self.featuriser = Featuriser(schema.slots)
+        self.states = partial(states_of, encoder)
         self._chains = Cache(self._chain, 1000)
 
     @classmethod
@@ -114,22 +78,22 @@ class Tagger:
                 labels[c] for c in chosen if c < len(labels) and labels[c] in self.schema.labels
             ]
             if not names or len(texts[i]) > LONGEST:
+                if names:  # without its values, the label could do the wrong thing
+                    logits[i, : len(labels)] = BARRED
                 found.append([])
                 continue
             sentence = Sentence.at(i, texts[i], states)
-            found.append(entities := self.entities(sentence, names[0], now))
+            found.append(own := self.entities(sentence, names[0], now))
             for name in names[1:]:
                 more = self.entities(sentence, name, now)
-                entities += [
-                    a for a in more if all(a.end <= b.start or b.end <= a.start for b in entities)
-                ]
-                entities.sort(key=lambda entity: entity.start)
-            if entities and not familiar[i]:
+                own += [a for a in more if all(a.end <= b.start or b.end <= a.start for b in own)]
+                own.sort(key=lambda entity: entity.start)
+            if own and not familiar[i]:
                 rows = states.tokens.rows[states.tokens.starts[i] :][: len(sentence.spans)].tolist()
                 outside = [
                     row
                     for row, (start, _) in zip(rows, sentence.spans, strict=True)
-                    if not any(entity.start <= start < entity.end for entity in entities)
+                    if not any(entity.start <= start < entity.end for entity in own)
                 ]
                 familiar[i] = bool(outside) and self._unknown_row not in outside
         return found
@@ -137,57 +101,23 @@ class Tagger:
     def entities(self, sentence: Sentence, label: str, now: datetime | None) -> list[Entity]:
         """In text order, and then the fixed values."""
         words, (tokens, whole_text) = self.featuriser.words(sentence), self._chains[label]
-        features, runs = self.featuriser(sentence, words, label), list[list[int]]()
-        spans = sentence.spans
-        for i, tag in enumerate(tokens.best(features) if len(tokens.tags) > 1 else ()):
-            is_same_word, slot = i and spans[i] == spans[i - 1], (tag - 1) // 2
-            if runs and runs[-1][2] == i and (is_same_word or runs[-1][0] == slot):
-                runs[-1][2] += 1
-            elif runs and runs[-1][::2] == [slot, i - 1] and self._joins(slot, words[i - 1]):
-                runs[-1][2] += 2
-            elif tag and not is_same_word:
-                runs.append([slot, i, i + 1])
-        found = self._valued(sentence, words, runs, now)
+        features, slots = self.featuriser(sentence, words, label), self.schema.slots
+
+        def may_repeat(one: Run, other: Run) -> bool:
+            between = words[one.stop : other.first]
+            is_list = len(between) <= LIST_GAP and any(word.key in LISTING for word in between)
+            return is_list or slots[one.slot].repeats
+
+        runs = tokens.runs(features, may_repeat) if len(tokens.tags) > 1 else []
+        found = entities(slots, sentence, words, runs, now)
         if not whole_text.tags:
             return found
         tag = whole_text.tags[whole_text.scores(self.featuriser.of_text(features)).argmax()]
-        return _with_fixed(found, self.schema.fixed[tag - 1 - 2 * len(self.schema.slots)], sentence)
+        return with_fixed(found, self.schema.fixed[tag - 1 - 2 * len(slots)], len(sentence.text))
 
-    def _joins(self, number: int, word: Word) -> bool:
-        slot = self.schema.slots[number]
-        return word.key in ("and", "&") and slot.kind == TEXT and not slot.repeats
-
-    def _valued(
-        self, sentence: Sentence, words: list[Word], runs: list[list[int]], now: datetime | None
-    ) -> list[Entity]:
-        """A run is a slot, its first token and the one after its last."""
-        found, free = [], 0
-        for at, (number, first, stop) in enumerate(runs):
-            slot = self.schema.slots[number]
-            if first < free:
-                continue
-            if slot.kind == TEXT:
-                entity, free = _entity(slot, sentence, first, stop, now), stop
-            else:
-                others = (run[1] for run in runs[at + 1 : at + 1 + REACH] if run[0] != number)
-                room = max(free, first - REACH), min(next(others, len(words)), stop + REACH)
-                entity, free = _built_in(slot, sentence, words, (first, stop), room, now)
-            if entity.text:
-                found.append(entity._replace(value=entity.text) if entity.value is None else entity)
-        return found
-
-    def _chain(self, label: str) -> tuple[_Chain, _Chain]:
-        def of(tags: list[int]) -> _Chain:
-            dense, hashed, transitions = self.weights
-            moves, starts = transitions[np.ix_(tags, tags)].T.copy(), transitions[-1, tags]
-            for i in range(2, len(tags), 2):  # a value goes on only where it has begun
-                moves[i, : i - 1] = moves[i, i + 1 :] = starts[i] = -1e6
-            own = (np.ascontiguousarray(matrix[:, tags]) for matrix in (dense, hashed))
-            return _Chain(
-                tags, next(own), next(own), moves, moves.T.copy(), starts, transitions[tags, -1]
-            )
-
-        return of(self.schema.token_tags(label)), of(self.schema.text_tags(label))
+    def _chain(self, label: str) -> tuple[Chain, Chain]:
+        tags = self.schema.token_tags(label), self.schema.text_tags(label)
+        return Chain(self.weights, tags[0]), Chain(self.weights, tags[1])
 
 
 def read_schema(bundle: Bundle) -> Schema:
@@ -195,51 +125,3 @@ def read_schema(bundle: Bundle) -> Schema:
         return Schema.from_json(bundle.inflate(SCHEMA, SCHEMA_BYTES))
     except ValueError:
         raise bundle.damaged("its list of slots is malformed") from None
-
-
-def _entity(slot: Slot, sentence: Sentence, first: int, stop: int, now: datetime | None) -> Entity:
-    start, end = sentence.spans[first][0], sentence.spans[stop - 1][1]
-    said = sentence.text[start:end]
-    return Entity(slot.name, slot.value(said, now), said, start, end)
-
-
-def _built_in(
-    slot: Slot,
-    sentence: Sentence,
-    words: list[Word],
-    tagged: tuple[int, int],
-    room: tuple[int, int],
-    now: datetime | None,
-) -> tuple[Entity, int]:
-    """With the words beside it that change its value, such as "and a half"; and where it stops."""
-    first, stop = tagged
-    best = _entity(slot, sentence, first, stop, now)
-    firsts, lasts = _reach(words, first, room[0] - 1, -1), _reach(words, stop - 1, room[1], 1)
-    for a, b in sorted(product(firsts, lasts), key=lambda ends: ends[1] - ends[0])[1:]:
-        if (wider := _entity(slot, sentence, a, b + 1, now)).value not in (None, best.value):
-            best, first, stop = wider, a, b + 1
-    # A number left over shows that this is only part of a value, as "six" is of "half six".
-    if first > room[0] and words[first - 1].part == "number":
-        best = _entity(slot, sentence, first - 1, stop, now)
-    return best, stop
-
-
-def _reach(words: list[Word], at: int, stop: int, step: int) -> list[int]:
-    """`at`, and the places from there on at which a built-in value could end."""
-    found = [at]
-    for i in range(at + step, stop, step):
-        if not words[i].part:
-            break
-        if words[i].part != values.LINK:
-            found.append(i)
-    return found
-
-
-def _with_fixed(found: list[Entity], fixed: dict[str, object], sentence: Sentence) -> list[Entity]:
-    for i, entity in enumerate(found):
-        factor = fixed.get(MULTIPLIER + entity.name)
-        if isinstance(factor, float) and isinstance(entity.value, int | float):
-            found[i] = entity._replace(value=whole(entity.value * factor))
-    end, said = len(sentence.text), {entity.name for entity in found}
-    names = (name for name in fixed if name not in said and not name.startswith(MULTIPLIER))
-    return found + [Entity(name, fixed[name], "", end, end) for name in names]

@@ -1,19 +1,21 @@
 """What the slots' tagger reads of each token.
 
-A token's hashed features are of its own word alone, so the weights link no word to the next.
+A token's hashed features name no word but its own and the `LINKS`, so no row can be chained.
 """
 
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
 import numpy as np
 
 from ..arrays import Cache, Floats, Indices
-from ..commands import values
+from ..commands import numbers, values
 from ..commands.slots import Slot, key
+from ..text import lexicon
 from ..text.masking import masked
 
 if TYPE_CHECKING:
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 BUCKETS = 4096
 TEXT_WORDS = 24  # the different words of a text that choose its fixed values
 LONGEST_LISTED = 8  # tokens
+# The nearest of these on each side of a token says much about its slot.
+LINKS = "to in on at by for from of with called named near and the a my"
 
 
 class Features(NamedTuple):
@@ -41,7 +45,11 @@ class Sentence(NamedTuple):
     def at(cls, position: int, text: str, states: States) -> Sentence:
         start = states.tokens.starts.item(position)
         part = slice(start, start + states.tokens.lengths.item(position))
-        return cls(text, states.spans[part].tolist(), states.vectors[part], states.states[part])
+        spans = states.spans[part].tolist()
+        for word, ending in pairwise(spans) if "'" in text or "’" in text else ():
+            if word == ending and text[word[0] : word[1]].lower().endswith(("'s", "’s")):
+                word[1] = ending[0] = word[1] - 2  # the value in "Adele's latest" is "Adele"
+        return cls(text, spans, states.vectors[part], states.states[part])
 
 
 class Word(NamedTuple):
@@ -49,6 +57,7 @@ class Word(NamedTuple):
     shape: str
     part: str  # of a built-in value
     key: str
+    link: tuple[int, int] | None  # its buckets for the tokens after it, and for those before
 
 
 class Featuriser:
@@ -77,18 +86,17 @@ class Featuriser:
         dense[:-1, -units:] = states[1:, units:]
         padded, intent = [_EDGE, *words, _EDGE], _bucket(f"label {label}")
         listed, contexts = self._listed(sentence, words), self._contexts
-        hashed = [
-            (
-                *word.buckets,
-                *contexts[a.shape, word.shape, b.shape, a.part, word.part, b.part],
-                _POSITIONS[min(i, 4)],
-                _POSITIONS[-min(count - i, 4)],
-                intent,
-                *listed[i],
-            )
-            for i, (a, word, b) in enumerate(zip(padded, words, padded[2:], strict=False))
-        ]
-        return Features(dense, np.array(hashed, np.intp))
+        hashed, behind, ahead, links = [], *_NO_LINK, list[int]()
+        for word in reversed(words):
+            links.append(ahead)
+            ahead = word.link[1] if word.link else ahead
+        for i, (a, word, b) in enumerate(zip(padded, words, padded[2:], strict=False)):
+            hashed += word.buckets
+            hashed += contexts[a.shape, word.shape, b.shape, a.part, word.part, b.part]
+            hashed += _FROM_START[i if i < 4 else 4], _FROM_END[count - i if count - i < 4 else 4]
+            hashed += behind, links.pop(), intent, *listed[i]
+            behind = word.link[0] if word.link else behind
+        return Features(dense, np.array(hashed, np.intp).reshape(count, -1))
 
     def of_text(self, tokens: Features) -> Features:
         """A whole text as one token."""
@@ -112,6 +120,11 @@ class Featuriser:
         return found
 
 
+def states_of(encoder: Encoder, texts: list[str]) -> States:
+    """The number in "a 10-minute timer" may be a value, so it is made a word of its own."""
+    return encoder.states([numbers.set_apart(text) if "-" in text else text for text in texts])
+
+
 def width(encoder: Encoder) -> int:
     """Of a token's dense features, or 0 if the model has no states."""
     lstm = encoder.model.encoder
@@ -120,14 +133,20 @@ def width(encoder: Encoder) -> int:
 
 def _word(typed: str) -> Word:
     """Digits and addresses are masked, so that no code can be confirmed from the weights."""
-    word = re.sub(r"\d", "0", masked(typed).lower())
-    shape = "".join(
-        "X" if c.isupper() else "x" if c.isalpha() else "0" if c.isdigit() else c
-        for c in typed[:40]
-    )
-    shape, part = re.sub(r"(.)\1+", r"\1", shape)[:4], values.part(typed)
+    if typed.isalpha() and typed.isascii() and (typed.islower() or typed.istitle()):
+        word = plain = typed.lower()
+        shape = "x" if typed == word else "Xx"[: len(typed)]
+    else:
+        word, plain = re.sub(r"\d", "0", masked(typed)), key(typed)
+        shape = "".join(
+            "X" if c.isupper() else "x" if c.isalpha() else "0" if c.isdigit() else c
+            for c in typed[:40]
+        )
+        shape = re.sub(r"(.)\1+", r"\1", shape)[:4]
+    part, level = values.part(typed), lexicon.level(lexicon.entry(word.encode(errors="replace")))
     names = f"word {word}", f"prefix {word[:3]}", f"suffix {word[-3:]}", f"part {part}"
-    return Word(tuple(map(_bucket, names)), shape, part, key(typed))
+    buckets = map(_bucket, (*names, f"frequency {level // 2} {shape[:1]}"))
+    return Word(tuple(buckets), shape, part, plain, _LINKS.get(word))
 
 
 def _context(kinds: tuple[str, ...]) -> tuple[int, ...]:
@@ -141,6 +160,8 @@ def _bucket(feature: str) -> int:
     return crc32(feature.encode("utf-8", "replace")) % BUCKETS
 
 
-_EDGE = Word((), "", "edge", "")
-_POSITIONS = [_bucket(f"position {i}") for i in range(9)]
+_EDGE = Word((), "", "edge", "", None)
+_FROM_START, _FROM_END = ([_bucket(f"{edge} {i}") for i in range(5)] for edge in ("start", "end"))
+_LINKS = {word: (_bucket(f"after {word}"), _bucket(f"before {word}")) for word in LINKS.split()}
+_NO_LINK = _bucket("after"), _bucket("before")
 _UNLISTED = _bucket("unlisted"), _bucket("in no list")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..heads.slots import Weights
+from ..heads.chain import Weights
 from ..heads.token_features import Features
 from ..models.product import products
 

@@ -14,18 +14,19 @@ from ..commands import values
 from ..commands.slots import MOST_FIXED, MOST_SLOTS, TEXT, Lists, Schema, Slot, key
 from ..encoder import Encoder, unit
 from ..errors import InputError
-from ..heads.slots import LONGEST, Tagger, Weights
-from ..heads.token_features import BUCKETS, Features, Featuriser, Sentence, width
+from ..heads.chain import Weights
+from ..heads.slots import LONGEST, Tagger
+from ..heads.token_features import BUCKETS, Features, Featuriser, Sentence, states_of, width
 from ..prediction import Entity
 from ..text import language
 from ..text.batches import batches
 from ..text.masking import masked, without_codes
 from . import crf
 from .examples import Examples, as_text, label_key
-from .swapping import Row, Swapper
+from .swapping import Row, Swapper, scrambled
 from .training_set import TrainingSet
 
-MOST_ROWS = 4000  # that the tagger learns from
+MOST_ROWS = 8000  # that the tagger learns from
 COPIES, FEWEST_COPIES, MOST_COPIES = 4, 400, 1200  # with other values: of a row, and in all
 INTENT_COPIES, MOST_INTENT_COPIES = 10, 400  # likewise, for the head that gives the label
 NOVELTY = 0.6  # the share of copies with a made-up value, if a label has just one open slot
@@ -82,6 +83,7 @@ class SlotRows:
         self.schema = _schema(
             self._rows, self._fixed, examples.lists, earlier.schema if earlier else None
         )
+        self._rows = scrambled(self._rows, self.schema.slots)
         self._swapper = Swapper(self._rows, self.schema.slots, is_english)
 
     @classmethod
@@ -186,7 +188,7 @@ def _schema(rows: list[Row], given: list[str], lists: Lists, earlier: Schema | N
             kind = kind or values.kind_of(name, texts) or TEXT
             is_closed = len(listed) > 2 or 2 < len(set(texts)) <= len(texts) * 2 // 3
             is_twice = any(sum(e.name == name for e in row.entities) > 1 for row in rows)
-            slots[name] = Slot(name, kind, listed, is_closed or is_twice)
+            slots[name] = Slot(name, kind, listed, is_closed, is_twice)
     numbers = {name: i for i, name in enumerate(slots)}
     fixed = {_canonical(x): i for i, x in enumerate(earlier.fixed)}
     used = defaultdict[str, tuple[set[int], set[int]]](lambda: (set(), set()))
@@ -211,7 +213,7 @@ def _tagged(
     sentences = [
         Sentence.at(i, text, states)
         for batch in batches([row.text for row in rows])
-        for states in [encoder.states(batch)]
+        for states in [states_of(encoder, batch)]
         for i, text in enumerate(batch)
     ]
     features, truth = [], []

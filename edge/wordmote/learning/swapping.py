@@ -5,13 +5,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..commands.slots import TEXT, Slot
 from ..encoder import english
 from ..prediction import Entity
-from ..text.masking import masked
+from ..text.masking import masked, shape
 from ..text.vocabulary import Vocabulary
+from .anchors import CROWD
 
 # Ways to say a built-in value that a user's few rows may lack.
 SAMPLES = {
@@ -23,6 +25,7 @@ SAMPLES = {
     "date": "today|tomorrow|monday|next friday|sunday|the day after tomorrow|march 3rd|12 june"
     "|the first of may|october twenty first|the 14th",
 }
+KEPT = 3, 1  # words that stay in place at each end: of a stretch between values, and of a value
 JOINED = 0.12  # the share of values that are two, with "and" between
 
 
@@ -72,7 +75,9 @@ class Swapper:
                 return [chance.choice(others) if others and chance.random() < 0.5 else said]
             pool = self._listed[slot.name] or self._said[slot.name]
             said = chance.choice([said, chance.choice(pool)])
-            is_joined = self._is_english and slot.repeats and slot.name not in self.open
+            is_joined = (
+                self._is_english and (slot.is_closed or slot.repeats) and slot.name not in self.open
+            )
             more = chance.choice([1, 1, 2]) if is_joined and chance.random() < JOINED else 0
             return [said, *chance.choices(pool, k=more)]
 
@@ -119,3 +124,42 @@ def replaced(row: Row, new: Callable[[Entity], list[str]]) -> Row:
             entities.append(Entity(entity.name, None, said, len(text), len(text) + len(said)))
             text += said
     return Row(text + row.text[at:], row.label, entities)
+
+
+def scrambled(rows: Sequence[Row], slots: Iterable[Slot]) -> list[Row]:
+    """With the middle of each long value, and of each long stretch between values, shuffled.
+
+    The tagger's weights would else give their words' order away. What a crowd of rows has is kept.
+    """
+
+    def stretches(row: Row) -> list[str]:
+        """Every second one is a value."""
+        cuts = [0, *(at for x in row.entities for at in (x.start, x.end)), len(row.text)]
+        return [row.text[start:end] for start, end in pairwise(cuts)]
+
+    counts = Counter(part for row in rows for part in set(stretches(row)))
+
+    def shuffle(part: str, kept: int) -> str:
+        words = list(re.finditer(r"\S+", part))[kept:-kept]
+        if len(words) < 2 or counts[part] >= CROWD:
+            return part
+        middle = sorted((word[0] for word in words), key=_plain)
+        random.Random(ascii([*map(_plain, middle)])).shuffle(middle)
+        return part[: words[0].start()] + " ".join(middle) + part[words[-1].end() :]
+
+    found, by_name = [], {slot.name: slot for slot in slots}
+    for row in rows:
+        text, entities, parts = "", [], stretches(row)
+        for entity, before, said in zip(row.entities, parts[::2], parts[1::2], strict=False):
+            text += shuffle(before, KEPT[0])
+            if by_name[entity.name].value(said, None) is None:  # neither listed nor built in
+                said = shuffle(said, KEPT[1])
+            entities.append(entity._replace(text=said, start=len(text), end=len(text) + len(said)))
+            text += said
+        found.append(Row(text + shuffle(parts[-1], KEPT[0]), row.label, entities))
+    return found
+
+
+def _plain(word: str) -> str:
+    """So that no address or digit has a say in the order."""
+    return shape(masked(word))

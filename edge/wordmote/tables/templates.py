@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from ..commands.slots import MULTIPLIER, Lists
+from ..commands.slots import MULTIPLIER, VARIANT, Lists
 from ..errors import InputError, extra
 from ..learning.examples import Example, Place
 from ..learning.swapping import any_words
@@ -22,7 +22,7 @@ with extra("voice"):
     from hassil.sample import sample_expression
     from hassil.util import check_excluded_context, check_required_context, merge_dict
 
-SENTENCES, MOST_EACH, FEWEST_EACH = 1500, 60, 4  # in all, and from each template
+SENTENCES, MOST_EACH, FEWEST_EACH = 3000, 80, 8  # in all, and from each template
 WORDINGS = 200  # of one value in a list, and the most numbers of a range that are listed in words
 LONGEST = 1000  # parts of one sentence
 # Home Assistant fills these lists itself. Without them, any words are learned in their place.
@@ -36,14 +36,17 @@ STAND_INS = {
 Piece = tuple[str, str | None]  # some words, and their slot
 
 
-def sample(documents: dict[str, Any], notes: list[str]) -> tuple[list[Example], Lists]:
+def sample(
+    documents: dict[str, Any], notes: list[str], seed: int = 0
+) -> tuple[list[Example], Lists]:
     """`documents` are by file. They are merged, as one may hold the lists and rules of another."""
     merged: dict[str, Any] = {"language": "en", "intents": {}}
     for document in documents.values():
         merge_dict(merged, {key: value for key, value in document.items() if value is not None})
-    name = ", ".join(documents)
+    first, *others = documents
+    name = f"{first} (with {len(others)} more)" if others else first
     try:
-        sampler = _Sampler(Intents.from_dict(merged), name)
+        sampler = _Sampler(Intents.from_dict(merged), name, seed)
         rows = list(sampler.rows())
     except (HassilError, ParseError, ParseExpressionError, AssertionError) as error:
         raise InputError(f"{name} has a template that hassil can't read: {error}") from None
@@ -58,9 +61,10 @@ def sample(documents: dict[str, Any], notes: list[str]) -> tuple[list[Example], 
 
 
 class _Sampler:
-    def __init__(self, intents: Intents, file: str) -> None:
-        self._intents, self._file, self._chance = intents, file, random.Random(0)
+    def __init__(self, intents: Intents, file: str, seed: int) -> None:
+        self._intents, self._file, self._chance = intents, file, random.Random(seed)
         self._wordings: dict[int, list[tuple[str, Any, Any]]] = {}
+        self._slots: dict[tuple[int, str], str] = {}
         self.lists: Lists = {}
         self.missing: set[str] = set()
         self._blocks = [(name, data) for name, x in intents.intents.items() for data in x.data]
@@ -97,11 +101,11 @@ class _Sampler:
         if isinstance(part, parts.TextChunk):
             yield part.original_text, None
         elif isinstance(part, parts.ListReference):
-            said = " ".join(self._value(part, data, fixed).split())
-            yield from (
-                (part.prefix or "", None),
-                (said, None if part.is_capture else part.slot_name),
-            )
+            listed = self._list(part, data)
+            slot = self._slot(listed, part)
+            said = " ".join(self._value(listed, part.list_name, slot, data, fixed).split())
+            yield part.prefix or "", None
+            yield said, None if part.is_capture else slot
             yield part.suffix or "", None
         elif isinstance(part, parts.RuleReference):
             rules = self._intents.expansion_rules | data.expansion_rules
@@ -117,16 +121,34 @@ class _Sampler:
             for item in items:
                 yield from self._pieces(item, data, fixed)
 
-    def _value(self, reference: Any, data: IntentData, fixed: dict[str, Any]) -> str:
-        name, slot, chance = reference.list_name, reference.slot_name, self._chance
-        listed = data.slot_lists.get(name) or self._intents.slot_lists.get(name)
+    def _list(self, reference: Any, data: IntentData) -> Any:
+        name = reference.list_name
         if reference.is_inline_range:
-            listed = RangeSlotList(name, *reference.get_inline_range())
+            return RangeSlotList(name, *reference.get_inline_range())
+        return data.slot_lists.get(name) or self._intents.slot_lists.get(name)
+
+    def _slot(self, listed: Any, reference: Any) -> str:
+        """Two lists may fill one slot, yet give a word different values. Each is then a variant."""
+        slot = reference.slot_name
+        if not isinstance(listed, TextSlotList):
+            return str(slot)
+        if (id(listed), slot) not in self._slots:
+            own, name, number = {said: value for said, value, _ in self._worded(listed)}, slot, 1
+            while any(self.lists.get(name, {}).get(said, x) != x for said, x in own.items()):
+                name = f"{slot}{VARIANT}{(number := number + 1)}"
+            self.lists.setdefault(name, {}).update(own)
+            self._slots[id(listed), slot] = name
+        return self._slots[id(listed), slot]
+
+    def _value(
+        self, listed: Any, name: str, slot: str, data: IntentData, fixed: dict[str, Any]
+    ) -> str:
+        chance = self._chance
         if isinstance(listed, RangeSlotList):
             if listed.multiplier is not None:
                 fixed[MULTIPLIER + slot] = listed.multiplier
             return self._number(listed, slot)
-        if isinstance(listed, TextSlotList) and (wordings := self._worded(listed, slot)):
+        if isinstance(listed, TextSlotList) and (wordings := self._worded(listed)):
             for said, _, context in chance.choices(wordings, k=50):
                 is_wanted = check_required_context(data.requires_context, context, True)
                 if is_wanted and check_excluded_context(data.excludes_context, context):
@@ -140,17 +162,16 @@ class _Sampler:
                 return chance.choice(STAND_INS[name].split("|"))
         return " ".join(chance.choices(any_words(), k=chance.choice([1, 1, 2, 2, 3])))
 
-    def _worded(self, listed: TextSlotList, slot: str) -> list[tuple[str, Any, Any]]:
+    def _worded(self, listed: TextSlotList) -> list[tuple[str, Any, Any]]:
         """Each way to say one of a list's values, with that value and its context."""
-        if (key := hash((id(listed), slot))) not in self._wordings:
+        if (key := id(listed)) not in self._wordings:
             rules = self._intents.expansion_rules
-            found = self._wordings[key] = [
+            self._wordings[key] = [
                 (said.strip(), said.strip() if x.value_out is None else x.value_out, x.context)
                 for x in listed.values
                 for said in islice(sample_expression(x.text_in, {}, rules), WORDINGS)
                 if said.strip()
             ]
-            self.lists.setdefault(slot, {}).update((said, value) for said, value, _ in found)
         return self._wordings[key]
 
     def _number(self, span: RangeSlotList, slot: str) -> str:

@@ -1,0 +1,40 @@
+"""A tagger's weights do not put a long value's words in order."""
+
+import numpy as np
+
+import wordmote
+from wordmote.heads.chain import Chain
+from wordmote.heads.token_features import Sentence
+from wordmote.learning import slots
+
+from . import read_back
+
+SECRET = "my sister has not told her boss about the divorce"
+
+
+def longest_run():
+    """For an attacker who has the value's words, and seeks the order that is most like a value."""
+    texts = ["lights on", "turn on the [hall](room) light", f"note that [{SECRET}](note)"]
+    tagger = wordmote.learn(texts, ["on", "on", "note"], always_answer=True).tagger
+    chain = Chain(tagger.weights, tagger.schema.token_tags("note"))
+
+    def merit(sentence):
+        features = tagger.featuriser(sentence, tagger.featuriser.words(sentence), "note")
+        outside, first, later = chain.scores(features)[2:].T
+        return first[0] + later[1:].sum() - outside.sum()
+
+    def merits(candidates, _):
+        texts = [f"note that {' '.join(words)}" for words in candidates]
+        states = tagger.states(texts)
+        return np.array([merit(Sentence.at(i, text, states)) for i, text in enumerate(texts)])
+
+    return read_back.longest_run(read_back.ordered([SECRET.split()], merits, 8)[0], SECRET)
+
+
+def test_no_run_of_a_value_is_read_back():
+    assert longest_run() <= 3
+
+
+def test_a_value_learned_in_its_own_order_would_be(monkeypatch):
+    monkeypatch.setattr(slots, "scrambled", lambda rows, _: rows)
+    assert longest_run() > 3
