@@ -79,7 +79,11 @@ def topics(
     ids = np.full(len(every), -1, np.intp)
     if not sample.texts:
         return Topics([], ids.tolist())
-    groups = refine(sample.smoothed, sample.tree.cut(count or sample.tree.best_count(sample.graph)))
+    if count is None:
+        # Stray texts of each known label would hide a new subject, unless they have room.
+        count, guessed = sample.tree.best_count(sample.graph), set(wanted.values()) - {None}
+        count = max(count, min(2 * count, len(guessed)))
+    groups = refine(sample.smoothed, sample.tree.cut(count))
     placed = [groups.tolist(), *_place(sample, groups, lambda done: tell(end + (1 - end) * done))]
     for text, group in zip(sample.texts + sample.rest, chain(*placed), strict=True):
         ids[copies[text]] = group
@@ -108,14 +112,17 @@ def typical_members(sample: Sample, groups: Indices) -> list[Indices]:
     return found
 
 
-def _unplaced(texts: list[str], classifier: Classifier | None, progress: Progress) -> list[int]:
+def _unplaced(
+    texts: list[str], classifier: Classifier | None, progress: Progress
+) -> dict[int, str | None]:
+    """Their positions, each with the classifier's guess."""
     if classifier is None:
-        return list(range(len(texts)))
-    found = []
+        return dict.fromkeys(range(len(texts)))
+    found: dict[int, str | None] = {}
     for at in range(0, len(texts), AT_ONCE):
         answers = classifier.answer(texts[at : at + AT_ONCE])
         pairs = enumerate(zip(answers.labels, answers.confidences, strict=True), at)
-        found += [i for i, (label, confidence) in pairs if label is None or confidence < SURE]
+        found |= {i: label for i, (label, chance) in pairs if label is None or chance < SURE}
         progress((at + len(answers)) / len(texts))
     return found
 
