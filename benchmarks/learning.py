@@ -183,15 +183,15 @@ def corrections(tasks: Tasks, _: list[str]) -> None:
         return _share(classifier.answer(rows.texts).labels, rows.labels)
 
     rows, test = tasks.rows(BANKING), tasks.held_out(BANKING)
-    lessons = tasks.rows("banking77/train").without(rows).without(test).sample(200)
+    fixes = tasks.rows("banking77/train").without(rows).without(test).sample(200)
     first = last = wordmote.learn(*rows, always_answer=True)
-    for text, label in zip(*lessons, strict=True):
+    for text, label in zip(*fixes, strict=True):
         last = wordmote.learn([text], [label], start=last)
-    every = rows.texts + lessons.texts, rows.labels + lessons.labels
+    every = rows.texts + fixes.texts, rows.labels + fixes.labels
     ways = {
         "before": first,
         "one at a time": last,
-        "at once": wordmote.learn(*lessons, start=first),
+        "at once": wordmote.learn(*fixes, start=first),
         "learned again": wordmote.learn(*every, always_answer=True),
     }
     _show("Banking77, 200 corrections", [{way: right(c, test) for way, c in ways.items()}])

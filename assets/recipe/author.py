@@ -124,8 +124,8 @@ def _prompt(kind: str, words: list[str]) -> str:
     return " ".join([f"{kind}:", *words]) + "\n"
 
 
-def _fine_tuned(lessons: list[str]) -> torch.nn.Module:
-    rows = Sequences(lessons, pieces(MODEL, 72))
+def _fine_tuned(examples: list[str]) -> torch.nn.Module:
+    rows = Sequences(examples, pieces(MODEL, 72))
     model = transformers.AutoModelForCausalLM.from_pretrained(
         MODEL,
         activation_function="gelu_pytorch_tanh",  # the same function, in one kernel

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from wordmote_export.training.network import CodedTable, LearnedTable, Lstm, Pool
 
-from .lessons import CUES, MEANINGS, Lessons
+from .targets import CUES, MEANINGS, Targets
 
 BATCH_TEXTS, BATCH_TOKENS = 2048, 32_768
 UNKNOWN_SHARE = 0.01
@@ -33,19 +33,19 @@ class Encoder(nn.Module):
 
 
 def train(
-    encoder: Encoder, lessons: Lessons, words: list[str], epochs: float, rates: tuple[float, float]
+    encoder: Encoder, targets: Targets, words: list[str], epochs: float, rates: tuple[float, float]
 ) -> None:
     """`rates` are of the layers, and of the table's own values."""
     negates = torch.tensor([word in NEGATIONS for word in [*words, ""]], device=DEVICE)
 
     def loss(batch: Batch) -> Tensor:
-        rows, mask = lessons.rows.padded(batch)
+        rows, mask = targets.rows.padded(batch)
         rows = with_unknowns(rows, UNKNOWN_SHARE, len(words))
-        cues = torch.stack([(negates[rows] & mask).any(1), lessons.opinions[batch.places]], 1)
+        cues = torch.stack([(negates[rows] & mask).any(1), targets.opinions[batch.places]], 1)
         found = encoder(rows, mask[..., None].float())
-        return _loss(found, lessons.meanings[batch.places].float(), cues)
+        return _loss(found, targets.meanings[batch.places].float(), cues)
 
-    batches = lessons.rows.shuffled(BATCH_TEXTS, BATCH_TOKENS, epochs, lessons.repeats)
+    batches = targets.rows.shuffled(BATCH_TEXTS, BATCH_TOKENS, epochs, targets.repeats)
     fit(zip(layers_and_words(encoder), rates, strict=True), batches, loss, "training the encoder")
     encoder.eval()
 

@@ -33,8 +33,8 @@ from wordmote_export.training.words import chunk_tokens
 
 from . import student
 from .grammar import Grammar, Pair, Said, natural_form
-from .lessons import STOPS
 from .mishearing import Mishearing
+from .targets import STOPS
 from .texts import PUBLIC, tidy
 
 NATURAL, PAIRS, OTHERS, LONGEST = 250_000, 90_000, 160_000, 160

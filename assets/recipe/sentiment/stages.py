@@ -20,7 +20,7 @@ from wordmote_export.training.network import CodedTable, LearnedTable, Model, Ne
 from wordmote_export.training.packing import Declaration, packed
 
 from . import identities, mixture, student, teacher, transfer
-from .student import Material
+from .student import TrainingSet
 
 SIZE = 1_500_000  # with the lexicon, which the model can't do all its work without
 DIMENSIONS, WIDTH, BOOKS, CODEWORDS, PRECISION = 48, 48, 20, 32, 2
@@ -31,13 +31,13 @@ CODED_EPOCHS, CODED_RATES = 1.5, (1e-3, 3e-4)
 def build(
     data: Path, work: Path, words: list[str], vectors: NDArray[np.float32], sieve: Sieve
 ) -> bytes:
-    material = kept(work / "sentiment.pt", lambda: prepared(data, work, words, vectors, sieve))
-    return bundle(coded(distilled(material), material), material)
+    training_set = kept(work / "sentiment.pt", lambda: prepared(data, work, words, vectors, sieve))
+    return bundle(coded(distilled(training_set), training_set), training_set)
 
 
 def prepared(
     data: Path, work: Path, words: list[str], vectors: NDArray[np.float32], sieve: Sieve
-) -> Material:
+) -> TrainingSet:
     dev = mixture.calibration(data)
     kept_for_dev = {row.text for row in dev}
 
@@ -51,7 +51,7 @@ def prepared(
     def sieved(rows: list[Row]) -> list[Row]:
         return [rows[i] for i in usable([row.text for row in rows])]
 
-    model = kept(work / "teacher.pt", lambda: teacher.fine_tuned(sieved(teacher.lessons(data))))
+    model = kept(work / "teacher.pt", lambda: teacher.fine_tuned(sieved(teacher.examples(data))))
     labelled = sieved(mixture.labelled(data))
     same = identities.groups(words, vectors, corpus.prose(data, "imdb/train", *corpus.AMAZON))
     chosen = student.vocabulary([row.text for row in labelled], words, vectors, same)
@@ -59,35 +59,37 @@ def prepared(
     texts = transfer.texts(data, generated, [*chosen.rows], vary)
     texts = [texts[i] for i in usable(texts)]
     rows = labelled + [*map(Row, texts, teacher.scores(model, texts).tolist())]
-    return student.material(chosen, rows + sieved(mixture.reshaped(rows[::4])), dev)
+    return student.training_set(chosen, rows + sieved(mixture.reshaped(rows[::4])), dev)
 
 
-def distilled(material: Material) -> Network:
+def distilled(training_set: TrainingSet) -> Network:
     torch.manual_seed(0)
-    pretrained, adapts = map(torch.from_numpy, (material.words.pretrained, material.words.adapts))
+    pretrained, adapts = map(
+        torch.from_numpy, (training_set.words.pretrained, training_set.words.adapts)
+    )
     model = Model("lstm", DIMENSIONS, WIDTH, len(LABELS), DROPOUT)
     network = Network(LearnedTable(pretrained, adapts, DIMENSIONS, DROPOUT), model)
-    student.train(network, material, EPOCHS, RATES)
+    student.train(network, training_set, EPOCHS, RATES)
     return network
 
 
-def coded(network: Network, material: Material) -> Network:
+def coded(network: Network, training_set: TrainingSet) -> Network:
     """Turn the table into codes, and let the codewords and the layers make up for it."""
     with torch.no_grad():
-        table = network.table(torch.arange(len(material.words.adapts), device=DEVICE))
-    weights = material.words.importance**0.75
+        table = network.table(torch.arange(len(training_set.words.adapts), device=DEVICE))
+    weights = training_set.words.importance**0.75
     found = learn_codes(table.cpu().numpy(), BOOKS, CODEWORDS, weights=weights)
     network.table = CodedTable(*map(torch.from_numpy, found))
-    student.train(network, material, CODED_EPOCHS, CODED_RATES)
+    student.train(network, training_set, CODED_EPOCHS, CODED_RATES)
     return network
 
 
-def bundle(network: Network, material: Material) -> bytes:
+def bundle(network: Network, training_set: TrainingSet) -> bytes:
     assert isinstance(network.table, CodedTable)
-    temperature, _ = calibration.temperature(logits(network, material.dev), material.dev)
-    provenance = {"vectors": "glove.mote", "teacher": teacher.MODEL, "rows": len(material.rows)}
+    temperature, _ = calibration.temperature(logits(network, training_set.dev), training_set.dev)
+    provenance = {"vectors": "glove.mote", "teacher": teacher.MODEL, "rows": len(training_set.rows)}
     declared = Declaration(
         [*LABELS], PRECISION, None, provenance, temperature=temperature, language="english"
     )
     size = SIZE - Path(shipped("lexicon.bin")).stat().st_size
-    return packed(network.model, material.words, *network.table.arrays(), declared, size)
+    return packed(network.model, training_set.words, *network.table.arrays(), declared, size)

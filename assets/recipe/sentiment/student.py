@@ -22,7 +22,7 @@ BATCH_TEXTS, BATCH_TOKENS = 2048, 65_536
 UNKNOWN_SHARE = 0.02
 
 
-class Material(NamedTuple):
+class TrainingSet(NamedTuple):
     words: Words
     rows: Sequences
     targets: Tensor
@@ -48,27 +48,29 @@ def vocabulary(
     return choose(texts, chosen, 0, source, vectors, same)
 
 
-def material(words: Words, rows: list[Row], dev: list[Row]) -> Material:
+def training_set(words: Words, rows: list[Row], dev: list[Row]) -> TrainingSet:
     rows_of = words.reader()
 
     def encode(texts: list[str]) -> list[NDArray[np.int32]]:
         return [clipped(rows_of(text) or [UNKNOWN]) for text in texts]
 
     soft = np.array([row.target for row in dev], np.float32)
-    judged = Dataset(encode([row.text for row in dev]), soft.argmax(1), len(LABELS), soft)
+    validation = Dataset(encode([row.text for row in dev]), soft.argmax(1), len(LABELS), soft)
     targets = torch.tensor([row.target for row in rows], device=DEVICE)
-    return Material(words, Sequences([row.text for row in rows], encode), targets, judged)
+    return TrainingSet(words, Sequences([row.text for row in rows], encode), targets, validation)
 
 
-def train(network: Network, material: Material, epochs: float, rates: tuple[float, float]) -> None:
+def train(
+    network: Network, training_set: TrainingSet, epochs: float, rates: tuple[float, float]
+) -> None:
     """`rates` are of the layers, and of the table's own values."""
 
     def loss(batch: Batch) -> Tensor:
-        rows, mask = material.rows.padded(batch)
+        rows, mask = training_set.rows.padded(batch)
         rows = with_unknowns(rows, UNKNOWN_SHARE, UNKNOWN)
         logits = network.model(network.embed(rows), mask[..., None].float())
-        return torch.nn.functional.cross_entropy(logits, material.targets[batch.places])
+        return torch.nn.functional.cross_entropy(logits, training_set.targets[batch.places])
 
-    batches = material.rows.shuffled(BATCH_TEXTS, BATCH_TOKENS, epochs)
+    batches = training_set.rows.shuffled(BATCH_TEXTS, BATCH_TOKENS, epochs)
     fit(zip(layers_and_words(network), rates, strict=True), batches, loss, "training the student")
     network.eval()

@@ -25,7 +25,7 @@ ROWS_FROM = {
 }
 
 
-def lessons(data: Path) -> list[Row]:
+def examples(data: Path) -> list[Row]:
     chance = random.Random(0)
     rows = [*mixture.sentences(data), *written.texts() * 2, *corpus.questions(data)[:2500]]
     rows += chance.sample(mixture.phrases(data), 30_000) + chance.sample([*written.rows()], 8000)

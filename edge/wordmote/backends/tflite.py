@@ -10,7 +10,7 @@ from .runtime import Runtime
 try:
     from ai_edge_litert.interpreter import Interpreter, OpResolverType
 except ImportError:
-    from tflite_runtime.interpreter import Interpreter, OpResolverType
+    from tflite_runtime.interpreter import Interpreter, OpResolverType  # type: ignore[no-redef]
 
 
 class TfliteBackend(Runtime):

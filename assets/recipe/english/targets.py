@@ -26,7 +26,7 @@ REPEATS = (2, 1, 1, 2)  # in an epoch, of each part of the texts
 STOPS = ("", "", "", "", "", ".", "?", "?", "!")  # which change nothing at a text's end
 
 
-class Lessons(NamedTuple):
+class Targets(NamedTuple):
     rows: Sequences  # the row after the last word's is for unknown ones
     meanings: Tensor  # of length 1
     opinions: Tensor  # NaN where not known
@@ -34,7 +34,7 @@ class Lessons(NamedTuple):
     alone: Tensor  # the meaning of each word by itself
 
 
-def prepare(texts: Texts, words: list[str]) -> Lessons:
+def prepare(texts: Texts, words: list[str]) -> Targets:
     every, sizes = [text for part in texts for text in part], [len(part) for part in texts]
     embeddings = teacher.embeddings(every + words)
     pairs = embeddings[: len(every)].split(sizes)[2].unflatten(0, (-1, 2))
@@ -51,7 +51,7 @@ def prepare(texts: Texts, words: list[str]) -> Lessons:
         found = (tokens_of(text + chance.choice(STOPS)) or [""] for text in some)
         return [[places.get(token, len(words)) for token in tokens] for tokens in found]
 
-    return Lessons(Sequences(every, encode), meanings, opinions, np.repeat(REPEATS, sizes), alone)
+    return Targets(Sequences(every, encode), meanings, opinions, np.repeat(REPEATS, sizes), alone)
 
 
 def _principal(embeddings: Tensor, usual: int) -> Tensor:
