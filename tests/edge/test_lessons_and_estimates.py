@@ -9,6 +9,7 @@ import pytest
 import wordmote
 from wordmote import InputError
 from wordmote.cli import main
+from wordmote.learning import fit
 
 RELEASED = Path(__file__).parents[1] / "released" / "format-2"
 
@@ -103,6 +104,16 @@ def test_near_copies_are_left_out_together(rows):
     learned = learn(copies, always_answer=True)
     fresh = right(learned, [row for row in rows if row not in few])
     assert learned.report.accuracy == pytest.approx(fresh, abs=0.08)
+
+
+@pytest.mark.parametrize("copies", [1, 2])
+def test_the_estimate_holds_when_rows_are_grouped(rows, copies, monkeypatch):
+    monkeypatch.setattr(fit, "MOST_ANCHORS", 24)
+    fresh, taught = rows[::5], [row for i, row in enumerate(rows) if i % 5]
+    taught += [(f"RT {text}.", label) for text, label in taught] * (copies - 1)
+    learned = learn(taught, always_answer=True)
+    assert learned.report.validated >= len(taught) // 12
+    assert abs(learned.report.accuracy - right(learned, fresh)) <= 0.08
 
 
 def test_rows_from_one_template_a_label_get_no_estimate():

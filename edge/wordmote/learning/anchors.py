@@ -6,7 +6,7 @@ words shuffled. What word order adds is kept only as a few numbers for many rows
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -45,6 +45,24 @@ class Anchors(NamedTuple):
     @classmethod
     def joined(cls, parts: Iterable["Anchors"]) -> "Anchors":
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+class Members(NamedTuple):
+    """The texts that anchors are the means of."""
+
+    points: Floats
+    terms: Terms
+    targets: Floats
+    groups: Indices
+
+    def anchors(self, buckets: int, without: Sequence[int] = ()) -> Anchors:
+        kept = np.delete(np.arange(len(self.groups), dtype=np.intp), list(without))
+        _, groups, counts = np.unique(self.groups[kept], return_inverse=True, return_counts=True)
+        sizes = counts.astype(np.float32)
+        terms = self.terms.take(kept).sums(buckets, groups) / sizes[:, None]
+        return Anchors(
+            centres(self.points[kept], groups), terms, means(self.targets[kept], groups), sizes
+        )
 
 
 def shuffled(text: str, turn: int) -> str:

@@ -20,12 +20,12 @@ from ..heads.learned import NEVER, LearnedHead, flattened
 from ..text.masking import masked
 from ..text.terms import Terms
 from . import actions, calibration, rejection
-from .anchors import CROWD, Anchors, centres, cluster, kinds_of, means, private_points
+from .anchors import CROWD, Anchors, Members, centres, cluster, kinds_of, means, private_points
 from .examples import as_text
 from .regression import Regression
 from .slots import SlotRows
 from .training_set import TrainingSet
-from .validation import Validation, answers, folds
+from .validation import Validation, answers, hold_out, leave_one_out
 
 HEAD = HeadConfig(
     anchors=0,
@@ -64,19 +64,16 @@ def fit(
     texts, targets = _with_names(rows)
     (_, outputs, points), terms = head.embed(texts), head.featuriser.terms(texts)
     members = cluster(points, terms, kinds := kinds_of(targets), MOST_ANCHORS)
-    sizes = np.bincount(members).astype(np.float32)
-    anchors = Anchors(
-        centres(private_points(head, texts, points, [members, kinds]), members),
-        terms.sums(HEAD.buckets, members) / sizes[:, None],
-        means(targets, members) * (1 if rows.multi_label else _boost(rows.targets)),
-        sizes,
+    boosted = targets * (1 if rows.multi_label else _boost(rows.targets))
+    grouped = Members(
+        private_points(head, texts, points, [members, kinds]), terms, boosted, members
     )
+    anchors = grouped.anchors(HEAD.buckets)
     own = np.arange(len(rows.texts), dtype=np.intp)  # the names are not validated
     outputs, points, terms, members = outputs[own], points[own], terms.take(own), members[own]
     is_known = np.square(points).sum(1).mean() >= 0.8
 
     swapped, sources = slots.swapped_texts() if slots else ([], [])
-    are_swapped = slice(len(sizes), len(sizes) + len(swapped))
     if swapped:
         made_up = _made_up(head, swapped, anchors.targets[members[sources]], SWAPPED_WEIGHT)
         anchors = Anchors.joined([anchors, made_up])
@@ -98,15 +95,19 @@ def fit(
     head = regression.head()
 
     scores = head.scores(points, terms)[0]
-    found = folds(regression, points, rows.targets, members)
-    found.of_anchors[are_swapped] = found.of_anchors[members[sources]]  # left out with their rows
-    foldings = [found.of_anchors, kinds_of(regression.targets)][: 1 + rejects]
-    left_out, *as_new_topics = scores - regression.lost_without(foldings, points, terms, members)
+    if len(texts) <= MOST_ANCHORS:
+        found = leave_one_out(
+            regression, points, terms, scores, np.array(sources, np.intp), len(texts)
+        )
+    else:
+        found = hold_out(regression, points, terms, scores, grouped)
+    left_out = found.scores
     validated = left_out[found.has_peers], rows.targets[found.has_peers]
     config = _calibrated(head.config, *validated, rows)
     if rejects:
-        (new_topics,) = as_new_topics
-        least = max(_threshold(*validated, new_topics, rows), actions.THRESHOLD * strictness)
+        least = max(
+            _threshold(*validated, found.as_new_topics, rows), actions.THRESHOLD * strictness
+        )
         config = config._replace(rejection_threshold=least, refusals=refusals)
     if not is_known:  # unknown words are then no reason to abstain
         config = config._replace(familiar=-1.0)
@@ -121,7 +122,7 @@ def fit(
         threshold = calibration.label_threshold(unseen[found.has_peers], validated[1])
     missed = (answers(learned, threshold, rows.multi_label) != (rows.targets > 0)).any(1)
     missed &= len(texts) <= MOST_ANCHORS  # a large set has its share of wrong labels
-    validation = Validation(unseen, threshold, found.has_peers, found.is_fair)
+    validation = Validation(unseen, threshold, found.has_peers, found.is_fair, found.has_rivals)
     return Fit(head, validation, missed, covers_all, found.copies)
 
 

@@ -21,6 +21,7 @@ class Regression:
 
     def __init__(self, head: Head, anchors: Anchors) -> None:
         self._head, self._terms, self.targets = head, anchors.terms, anchors.targets
+        self._anchors, self.buckets = anchors, head.config.buckets
         self._points = rounded(anchors.points, head.config.steps[0])  # as they will be stored
         self._directions = head.featuriser.directions(self._points)
         self.overlaps = ridge.times_transposed(self._terms, self._terms)
@@ -36,6 +37,11 @@ class Regression:
 
     def head(self) -> Head:
         return self._head.holding(self._points, *self.weights())
+
+    def replacing(self, count: int, anchors: Anchors) -> "Regression":
+        """Solved again, with these in place of its first `count` anchors."""
+        others = Anchors(*(part[count:] for part in self._anchors))
+        return Regression(self._head, Anchors.joined([anchors, others]))
 
     def lost_without(
         self, foldings: list[Indices], points: Floats, terms: Terms, members: Indices

@@ -117,7 +117,7 @@ def report(
     """Corrections have no `validation`."""
     examples, given = rows.examples, rows.examples.labels
     corrects, nowhere = validation is None, np.zeros(len(rows.texts), np.bool_)
-    validation = validation or Validation(rows.targets, 1.0, nowhere, nowhere)
+    validation = validation or Validation(rows.targets, 1.0, nowhere, nowhere, nowhere)
     labels, accuracy = _accuracies(rows, validation)
     fair, possible = int(validation.is_fair.sum()), int(validation.has_peers.sum())
     is_too_alike = possible >= FEWEST_ROWS and fair < 0.75 * possible
@@ -176,7 +176,7 @@ def _suspects(rows: TrainingSet, validation: Validation) -> list[Suspect]:
     rivals = np.where(targets == 0, chances, 0)[:, :count]
     own = np.where(targets > 0, chances, 1).min(1)
     agreed = ((targets == 0) | (targets > 0.999)).all(1)  # or else it is named as a contradiction
-    are_doubted = validation.has_peers & agreed & (rivals.max(1) > 0.5) & (own < 0.2 / count)
+    are_doubted = validation.has_rivals & agreed & (rivals.max(1) > 0.5) & (own < 0.2 / count)
     found = np.flatnonzero(are_doubted)
     return [
         Suspect(row, rows.examples.labels[row], rows.labels[rivals[i].argmax()])

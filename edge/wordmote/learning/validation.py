@@ -1,4 +1,4 @@
-"""Which rows to leave out together, so that a near copy of a row can't give its label away."""
+"""Rows' scores as if they were new. A near copy would give a row's label away, so it goes too."""
 
 from typing import NamedTuple
 
@@ -7,11 +7,13 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices
 from ..encoder import unit
-from .anchors import kinds_of, means, sums
+from ..text.terms import Terms
+from .anchors import Members, kinds_of, sums
 from .regression import Regression
-from .ridge import times_transposed
+from .ridge import ROWS_AT_ONCE, times_transposed
 
 SAME_WORDS, SAME_MEANING = 0.72, 0.93  # cosines, from which two rows are near copies
+MOST_HELD_OUT = 1000  # rows of a large set
 
 
 class Validation(NamedTuple):
@@ -21,13 +23,16 @@ class Validation(NamedTuple):
     threshold: float  # that a label's probability must reach
     has_peers: NDArray[np.bool_]  # whether it has learned other texts with that text's labels
     is_fair: NDArray[np.bool_]  # and none of those is a near copy
+    has_rivals: NDArray[np.bool_]  # whether its scores can show that its label is wrong
 
 
-class Folds(NamedTuple):
-    of_anchors: Indices  # those with one number are left out together
+class LeftOut(NamedTuple):
+    scores: Floats  # [texts, columns]
+    as_new_topics: Floats  # some texts' scores without their whole label
     copies: Indices  # for each text, a number that its near copies share
     has_peers: NDArray[np.bool_]  # for each text, as in `Validation`
     is_fair: NDArray[np.bool_]
+    has_rivals: NDArray[np.bool_]
 
 
 def answers(probabilities: Floats, threshold: float, multi_label: bool) -> NDArray[np.bool_]:
@@ -40,21 +45,63 @@ def answers(probabilities: Floats, threshold: float, multi_label: bool) -> NDArr
     return best[:, None] == np.arange(probabilities.shape[1], dtype=np.intp)
 
 
-def folds(regression: Regression, points: Floats, targets: Floats, members: Indices) -> Folds:
-    """`members` has each text's anchor.
+def leave_one_out(
+    regression: Regression, points: Floats, terms: Terms, scores: Floats, sources: Indices, at: int
+) -> LeftOut:
+    """For texts that are the first anchors. Those from `at` on were made from their `sources`.
 
     Near copies that make up a whole label, as a template's can, are left out one at a time.
     """
-    used, members = np.unique(members, return_inverse=True)
-    points, targets = unit(means(points, members)), means(targets, members)
-    alone = np.arange(len(used), dtype=np.intp)
-    together = _near_copies(points, regression.overlaps[used][:, used], kinds_of(targets))
+    count = len(points)
+    alone, targets = np.arange(count, dtype=np.intp), regression.targets[:count]
+    together = _near_copies(unit(points), regression.overlaps[:count, :count], kinds_of(targets))
     has_peers, shares = _share_left(alone, targets) > 0, _share_left(together, targets)
-    numbers = np.full(len(regression.targets), -1, np.intp)
-    numbers[used] = np.where(shares > 0, together, len(used) + alone)
+    folds = np.full(len(regression.targets), -1, np.intp)
+    folds[:count] = np.where(shares > 0, together, count + alone)
+    folds[at : at + len(sources)] = folds[sources]
+    lost = regression.lost_without([folds, kinds_of(regression.targets)], points, terms, alone)
     # Without half of its rows, a label does far worse than it will.
     is_fair = np.where(np.bincount(together)[together] > 1, shares > 0.5, has_peers)
-    return Folds(numbers, together[members], has_peers[members], is_fair[members])
+    return LeftOut(scores - lost[0], scores - lost[1], together, has_peers, is_fair, has_peers)
+
+
+def hold_out(
+    regression: Regression, points: Floats, terms: Terms, scores: Floats, members: Members
+) -> LeftOut:
+    """For texts whose anchors are groups, and so too much to leave out: solve without a sample."""
+    count, buckets = len(points), regression.buckets
+    every, targets = np.arange(count, dtype=np.intp), members.targets[:count]
+    sample = np.random.default_rng(0).permutation(every)[: min(-(-count // 10), MOST_HELD_OUT)]
+    is_sampled = np.isin(every, sample)
+    is_near = is_sampled | _are_near(sample, unit(points), terms, kinds_of(targets), buckets)
+    is_fair = _share_left(is_near.astype(np.intp), targets) > 0.5
+    is_held = is_sampled | is_near & is_fair
+    has_peers = is_sampled & (_share_left(is_held.astype(np.intp), targets) > 0)
+    others = members.anchors(buckets, without=np.flatnonzero(is_held).tolist())
+    trial = regression.replacing(members.groups.max() + 1, others).head()
+    texts, left_out = (points[sample], terms.take(sample)), scores.copy()
+    left_out[sample] = trial.scores(*texts)[0]
+    lost = regression.lost_without([kinds_of(regression.targets)], *texts, members.groups[sample])
+    everywhere = np.ones(count, np.bool_)  # a group is too large to make its odd row look right
+    return LeftOut(
+        left_out, scores[sample] - lost[0], every, has_peers, has_peers & is_fair, everywhere
+    )
+
+
+def _are_near(
+    sample: Indices, points: Floats, terms: Terms, kinds: Indices, buckets: int
+) -> NDArray[np.bool_]:
+    """Whether each text is a near copy of one in the sample."""
+    by_term = np.ascontiguousarray(unit(terms.take(sample).sums(buckets)).T)
+    lengths = np.sqrt(np.add.reduceat(np.square(terms.values), terms.bounds[:-1]))
+    found = np.empty(len(points), np.bool_)
+    for part in np.array_split(
+        np.arange(len(found), dtype=np.intp), len(found) // ROWS_AT_ONCE + 1
+    ):
+        linked = terms.take(part).dot(by_term) > SAME_WORDS * lengths[part, None]
+        linked |= times_transposed(points[part], points[sample]) > SAME_MEANING
+        found[part] = (linked & (kinds[part, None] == kinds[sample])).any(1)
+    return found
 
 
 def _near_copies(points: Floats, overlaps: Floats, kinds: Indices) -> Indices:

@@ -26,7 +26,7 @@ def measured(classifier: Classifier, examples: Examples) -> Report:
         scores = np.column_stack([scores, 1 - scores.sum(1)])
     every = np.ones(len(scores), np.bool_)
     turns_away = rows.multi_label or config.least_logit is not None
-    return report(rows, Validation(scores, config.threshold, every, every), turns_away, [])
+    return report(rows, Validation(scores, config.threshold, every, every, every), turns_away, [])
 
 
 def combined(

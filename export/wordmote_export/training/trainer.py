@@ -61,7 +61,7 @@ def train(
         quick = replace(quick, accuracy=measured(learned, dev).accuracy, is_too_alike=False)
     is_needed = not (examples.multi_label or options.always_answer) and quick.turns_away
     others = off_topic(examples, learned) if is_needed else []
-    # On more rows, `learn` validates groups that are far wider than near copies.
+    # On more rows, `learn` does not number the near copies.
     copies = learned.near_copies if len(examples.texts) <= MOST_ANCHORS else None
     with torch.random.fork_rng():
         torch.manual_seed(options.seed)
