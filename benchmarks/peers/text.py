@@ -8,13 +8,15 @@ from benchmarks.accuracy import TASKS, trained
 from benchmarks.datasets import labelled
 from benchmarks.peers import plot, rivals
 from benchmarks.peers.measure import seconds
-from benchmarks.peers.speed import Loader, ours
+from benchmarks.peers.speed import RUNS, Loader, cost, ours
 
 
 def point(name: str, load: Loader, test: tuple[list[str], list[str]]) -> plot.Point:
     """Accuracy is of the label returned: an abstention, or "neutral" on two labels, is wrong."""
     contender, (texts, labels), answers = load(), test, list[str]()
     time = seconds(lambda: answers.extend(contender.many(texts)))
+    if time < 1:  # too short for one run to be trusted
+        time = min(time, *(cost(load, texts) * len(texts) / 1e6 for _ in range(RUNS)))
     right = fmean(a == b for a, b in zip(answers, labels, strict=True))
     return plot.Point(name, 100 * right, contender.size, 1e6 * time / len(texts))
 

@@ -71,4 +71,5 @@ def test_a_word_that_many_rows_have_is_not_rare(texts):
 @pytest.mark.parametrize("query", ["my parcel has not come", "refund", "courier invoice", "?"])
 def test_batches_change_nothing(texts, query):
     scores = Queries([query]).scores(texts)[:, 0]
-    assert search(query, texts, 5) == [texts[i] for i in np.argsort(-scores)[:5] if scores[i] > 0]
+    best = np.argsort(-scores, kind="stable")[:5]  # of equals, the earlier comes first
+    assert search(query, texts, 5) == [texts[i] for i in best if scores[i] > 0]
