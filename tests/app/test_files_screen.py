@@ -1,5 +1,6 @@
 import csv
 import threading
+import time
 
 import openpyxl
 import pytest
@@ -210,3 +211,22 @@ def test_a_misread_file_is_read_again_in_another_encoding(user, tmp_path):
     user.tap("Wrong letters?")
     user.tap("a fine piñata")
     assert user.page.job.worksheet.sheet.texts == ["a fine piñata"]
+
+
+def test_counts_appear_while_a_slow_device_is_still_answering(user, tmp_path, monkeypatch):
+    from wordmote_app.state import worker, worksheet
+
+    def slow(function, seconds):
+        return lambda *arguments: time.sleep(seconds) or function(*arguments)
+
+    monkeypatch.setattr(worker, "PROGRESS_SECONDS", 0)
+    monkeypatch.setattr(worksheet, "RUN", 1)
+    monkeypatch.setattr(worksheet, "answers", slow(worksheet.answers, 0.01))
+    monkeypatch.setattr(worksheet.Worksheet, "summary", slow(worksheet.Worksheet.summary, 0.1))
+    (tmp_path / "many.txt").write_text("a wonderful film\n" * 3000)
+    user.go("files")
+    user.tap("Choose a file")
+    user.tap("many.txt", settle=False)
+    user.until(lambda: user.sees("Tap a label to see its rows"))
+    assert user.sees("of 3,000 rows answered")
+    user.tap("Stop")

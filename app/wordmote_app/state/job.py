@@ -1,9 +1,13 @@
 """The file that is being worked through, from its reading to its saved results."""
 
+import math
+import time
 from collections.abc import Callable, Generator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
+
+from kivy.clock import Clock
 
 from wordmote.inbox.sample import Progress
 from wordmote.learning.teach import MOST_UNLABELLED
@@ -21,6 +25,7 @@ from wordmote_app.state.worker import Worker
 from wordmote_app.state.worksheet import Filter, Summary, Worksheet
 
 Ask = Callable[[Question, Reading, Callable[[Reading], None]], None]
+COUNT_PACE = 5  # While rows are being answered, counting them gets a fifth of the time.
 
 
 class Job(Changing):
@@ -32,6 +37,7 @@ class Job(Changing):
         self._runner = Worker(self._fail)
         self._counter, self._selector = Worker(notify), Worker(notify)
         self._topics: Grouping | None = None
+        self._count_later = Clock.create_trigger(self._count_if_due, 0.1)
         self._clear()
 
     @property
@@ -69,6 +75,7 @@ class Job(Changing):
         self.rows: Sequence[int] = ()  # Those that pass the filter.
         self._answering: object = None
         self._counted: object = None
+        self._count_due = 0.0
         self._classifier_path = ""
         self.changed()
 
@@ -115,7 +122,8 @@ class Job(Changing):
             and not self.stopped
         ):
             self._answering, self.working = predictor.classifier, True
-            self._runner.follow(worksheet.catch_up(predictor.classifier), self._count, self._finish)
+            steps = worksheet.catch_up(predictor.classifier)
+            self._runner.follow(steps, self._count_if_due, self._finish)
         if predictor is not self._counted:
             self._count()
 
@@ -214,8 +222,18 @@ class Job(Changing):
         self.progress = share
         self.changed()
 
-    def _count(self, _: None = None) -> None:
+    def _count_if_due(self, _: object) -> None:
+        """A count reads every row, and cancels the last. Begun too often, none would finish."""
+        if time.monotonic() >= self._count_due:
+            self._count()
+        elif self.worksheet and self.working:
+            self._count_later()
+
+    def _count(self) -> None:
+        began, self._count_due = time.monotonic(), math.inf
+
         def show(summary: Summary) -> None:
+            self._count_due = began + COUNT_PACE * (time.monotonic() - began)
             grew, self.summary = summary.answered > self.summary.answered, summary
             if grew and self.filter.uses_answers:
                 self.select(self.filter)

@@ -8,8 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from wordmote import Classifier, InputError, WordmoteError
-from wordmote.commands.markup import Entity
+from wordmote import Classifier, Entity, InputError, WordmoteError
 from wordmote.output import replacing
 from wordmote_app import __version__
 from wordmote_app.state.training_set import Example, TrainingSet

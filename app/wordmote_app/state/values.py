@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from wordmote import Classifier
-from wordmote.commands.markup import Entity
+from wordmote import Classifier, Entity
 from wordmote.commands.numbers import whole
 from wordmote.commands.slots import MULTIPLIER
 from wordmote.heads.slots import LONGEST

@@ -60,6 +60,7 @@ class Worksheet:
         self._runs = range(0, len(sheet.texts), RUN)
         self._meanings: dict[int, np.ndarray[tuple[int, ...], np.dtype[np.int8]]] = {}
         self.label_columns: LabelColumns | None = sheet.label_columns
+        self._truths: tuple[LabelColumns | None, list[str]] = None, []
         self.forget_answers()
 
     def forget_answers(self) -> None:
@@ -171,7 +172,10 @@ class Worksheet:
         """Whether each row is right. A column of other things than these labels scores nothing."""
         if self.label_columns is None:
             return {}
-        cells = list(map(self.truth, range(len(found))))
+        columns, cells = self._truths
+        if columns is not self.label_columns:
+            columns, cells = self.label_columns, list(map(self.truth, range(len(found))))
+            self._truths = columns, cells
         known = set(map(label_key, predictor.labels))
         if not any(_keys(cell, known) & known for cell in set(cells)):
             return {}
