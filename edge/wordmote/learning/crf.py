@@ -122,7 +122,7 @@ class _Chains:
 def minimised(loss: Callable[[Floats], tuple[float, Floats]], size: int) -> Floats:
     """L-BFGS from zero, with backtracking."""
     point, history = np.zeros(size, np.float32), deque[tuple[Floats, Floats, float]](maxlen=HISTORY)
-    value, slope = loss(point)
+    (value, slope), gains = loss(point), deque[float](maxlen=HISTORY)
     scale = 1 / max(_inner(slope, slope) ** 0.5, 1e-6)
     for _ in range(STEPS):
         way, shares = -slope, []
@@ -141,7 +141,8 @@ def minimised(loss: Callable[[Floats], tuple[float, Floats]], size: int) -> Floa
             break
         point, change, gain = point + way, new_slope - slope, value - lower
         value, slope = lower, new_slope
-        if gain < TOLERANCE * value and len(history) == HISTORY:
+        gains.append(gain)
+        if len(gains) == HISTORY and sum(gains) < TOLERANCE * HISTORY * value:
             break
         if (curvature := _inner(way, change)) > 0:
             history.append((way, change, curvature))

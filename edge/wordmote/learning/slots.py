@@ -31,10 +31,10 @@ COPIES, FEWEST_COPIES, MOST_COPIES = 4, 400, 1200  # with other values: of a row
 INTENT_COPIES, MOST_INTENT_COPIES = 10, 400  # likewise, for the head that gives the label
 NOVELTY = 0.6  # the share of copies with a made-up value, if a label has just one open slot
 HINTS = 3.0, 1.5  # the prior weight of a slot's name: in a token's vector, and in its neighbours'
-PENALTY = 0.1
+PENALTY = 0.05
 SCALES = 1.5, 1.0, 2.0, 1.5  # the lengths of the four parts of a token's dense features
 OWN, BY_PLACE = 0.5, 0.5  # beside the weights that a slot's two tags share
-OUTSIDE = 0.5  # taken from the score of "no value": few rows make a tagger miss more than it adds
+OUTSIDE = 0.8  # taken from the score of "no value": few rows make a tagger miss more than it adds
 
 
 def declared(lists: Mapping[str, Any], examples: Examples, is_correction: bool) -> Lists:
