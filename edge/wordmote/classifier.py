@@ -74,9 +74,10 @@ class Classifier:
         self._backend_asked, self._counts_none = backend, config.counts_none
         self.tagger: Tagger | None = None
         if self.head and "slots.schema" in bundle:
-            from .heads import slots
+            from .heads import rereading, slots
 
             self.tagger = slots.Tagger.read(self.encoder)
+            self._reread = rereading.Rereader(self.head, self.tagger, self.labels)
         self._decide = Decider(config, min_confidence, self.encoder.tokeniser)
 
     @property
@@ -194,6 +195,7 @@ class Classifier:
         if self.head and self.tagger:
             states = self.tagger.states(batch)
             found = self.head.run(batch, states[:3])
+            self._reread(batch, states, found[1])
         else:
             found = self._logits(batch)
         if labels is not None:

@@ -73,6 +73,8 @@ def saved(home, tmp_path_factory):
         ("add a door lock to the list", "add", {"item": "a door lock"}),
         ("add mac and cheese to the list", "add", {"item": "mac and cheese"}),
         ("lock the back door", "lock", {}),
+        ("play lights out", "play", {"artist": "lights out"}),
+        ("start a 25-minute timer", "timer", {"duration": 1500}),
     ],
 )
 def test_a_command_comes_with_its_values(home, text, label, slots):
@@ -162,6 +164,7 @@ def test_parse_gives_each_command_with_its_place(home):
         ),
         ("don't unlock the door but turn off the lights", [(None, {}), ("lights_off", {})]),
         ("turn off the lights but don't lock the door", [("lights_off", {}), (None, {})]),
+        ("is anyone home? lock the front door", [(None, {}), ("lock", {})]),
         ("start the dishwasher and lock the door", [(None, {}), ("lock", {})]),
         ("did you lock the door and turn off the lights", [(None, {})]),
         ("turn off all the lights but not the kitchen", [(None, {})]),

@@ -12,6 +12,7 @@ from . import values
 TEXT = "text"  # the kind of a slot that is not built in
 MULTIPLIER = "*"  # before a slot's name among fixed values: what its number is multiplied by
 VARIANT = "#"  # in a slot's name, before the number of a further list that fills it
+STAND_IN = "something"  # for any free text, where only the words around it should count
 MOST_SLOTS, MOST_FIXED = 256, 512
 Lists = dict[str, dict[str, Any]]  # for each slot, the value of each way to say one
 _WORD = re.compile(r"[^\W_]+")
@@ -34,6 +35,11 @@ class Slot(NamedTuple):
         if self.listed and (found := self.listed.get(key(said))) is not None:
             return found
         return None if self.kind == TEXT else values.resolve(self.kind, said, now)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether any words may come."""
+        return self.kind == TEXT and not self.is_closed
 
     @property
     def description(self) -> str:

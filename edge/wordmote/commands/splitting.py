@@ -16,6 +16,7 @@ _ADDS = re.compile(r"(?i)and|then|also|plus|after")
 _SETS_APART = re.compile(r"(?i)[.!?;]|but|\bso")
 _NOT = re.compile(r"(?i)(?:please )?(?:do ?n['’o]?t|never) ")
 _ARTICLE = re.compile(r"(?i)(?:in )?(?:the|my|our) ")
+_REPORTS = re.compile(r"(?i)\b(?:sa(?:y|id)|tell|told|ask|shout|yell)")
 _EMBEDS = re.compile(r"(?i)\b(?:to|that|if|when)\b")  # as in "tell Sam to come in and lock up"
 MOST_PARTS = 6  # that are read together, on either side of a joint
 SENTENCE = 3  # words, from which a part with no label is reported by itself
@@ -79,7 +80,8 @@ class Splitter:
             return joined.label != found.label
         if goes_on and joined.label == label and self._is_fragment(rest):  # "and the den light"
             return False
-        if not (goes_on and is_at_value and opens_with_value):
+        is_open = any(x.end == len(left) for x in _said(self.classify(left)))
+        if not (goes_on and is_open and opens_with_value):
             return True
         # Within free text, or between two values of one slot, the opening words must show it.
         said = _said(found)
@@ -99,7 +101,9 @@ class Splitter:
             return True
         if joined.label == found.label:
             return joined.slots != found.slots
-        return bool(_SETS_APART.search(joint))
+        is_reason = self.form(left) in ("statement", "complaint") and not _REPORTS.search(left)
+        is_apart = is_reason and "," in joint and not _ADDS.search(joint) and self._is_sure(rest)
+        return is_apart or bool(_SETS_APART.search(joint))
 
     def _rest(self, at: int) -> str:
         """The shortest command that begins with part `at`, if any."""

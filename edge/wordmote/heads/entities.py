@@ -64,9 +64,13 @@ def _whole(slots: list[Slot], sentence: Sentence, words: list[Word], runs: list[
             slot, between = slots[number], words[first - 1].key
             if between == ",":
                 listed = number
-            is_one = slot.kind == TEXT and not (slot.is_closed or slot.repeats or listed == number)
+            is_one = slot.is_open and not slot.repeats and listed != number
             if first <= found[-1].stop or (is_one and between in AND):
                 first = found.pop().first
+        joints = [i for i in range(first + 1, stop - 1) if words[i].key in AND]
+        if joints and listed == number:
+            found.append(Run(number, first, joints[-1]))
+            first = joints[-1] + 1
         found.append(Run(number, first, stop))
     return found
 

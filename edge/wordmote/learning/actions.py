@@ -26,7 +26,7 @@ LIKELY = 0.5  # the probability that a label must reach then: a near tie may be 
 CONTROLS = "start|stop|cancel|delete|turn on|turn off|turn up|turn down|open|close|lock|unlock"
 DEVICES = "tv|radio|oven|fan|car|phone|computer|window|engine|camera|fridge|heater|speaker|wifi|tap"
 _VERB = r"(?!(?:is|are|wh\w+|how|do|does|did|can|has) )[a-z]+(?: (?:on|off|up|down))?"
-_SIMPLE = re.compile(rf"(?P<verb>{_VERB}) (?P<thing>(?:the|my|an?) [a-z]+(?: [a-z]+)?)")
+_SIMPLE = re.compile(rf"(?P<verb>{_VERB}) (?P<thing>(?:the|my|an?|some) [a-z]+(?: [a-z]+)?)")
 
 
 def refusals(head: Head, outputs: Floats, targets: Floats) -> list[int]:
@@ -55,11 +55,12 @@ def hard_negatives(head: Head, rows: TrainingSet, points: Floats, refused: list[
     requests = "\n".join(rejection.requests())
     any_things = re.findall(r"(?m)\b(?:the|my) [a-z]+$", requests)
     any_verbs = re.findall(rf"(?m)^{_VERB}(?= (?:the|my|an?) )", requests)
+    nouns = [thing.partition(" ")[2] for thing in things]
     kinds = (
         [f"{verb} {chance.choice(any_things)}" for verb in verbs * MISSES],
         [f"{chance.choice(any_verbs)} {thing}" for thing in things * MISSES],
         sorted({f"{verb} the {device}" for verb in verbs for device in DEVICES.split("|")}),
-        sorted({f"{control} {thing}" for control in CONTROLS.split("|") for thing in things}),
+        sorted({f"{control} the {noun}" for control in CONTROLS.split("|") for noun in nouns}),
     )
     if not (
         texts := [x for kind in kinds for x in chance.sample(kind, min(len(kind), MOST_MISSES))]

@@ -29,6 +29,7 @@ from .training_set import TrainingSet
 MOST_ROWS = 8000  # that the tagger learns from
 COPIES, FEWEST_COPIES, MOST_COPIES = 4, 400, 1200  # with other values: of a row, and in all
 INTENT_COPIES, MOST_INTENT_COPIES = 10, 400  # likewise, for the head that gives the label
+MOST_FRAMES = 100  # rows with a stand-in for their free text, as a second reading has them
 NOVELTY = 0.6  # the share of copies with a made-up value, if a label has just one open slot
 HINTS = 3.0, 1.5  # the prior weight of a slot's name: in a token's vector, and in its neighbours'
 PENALTY = 0.05
@@ -112,7 +113,11 @@ class SlotRows:
             for _ in range(INTENT_COPIES if names & swapper.open else 1)
         ]
         sources = random.Random(0).sample(sources, min(len(sources), MOST_INTENT_COPIES))
-        texts = (swapper.misleading(self._rows[i]).text for i in sources)
+        texts = [swapper.misleading(self._rows[i]).text for i in sources]
+        frames = {swapper.frame(row): i for i, row in enumerate(self._rows)}
+        chosen = [frame for frame, i in frames.items() if frame != self._rows[i].text]
+        chosen = random.Random(0).sample(chosen, min(len(chosen), MOST_FRAMES))
+        texts, sources = texts + chosen, sources + [frames[frame] for frame in chosen]
         return [without_codes(masked(text)) for text in texts], [self._places[i] for i in sources]
 
     def tagger(self, encoder: Encoder) -> Tagger:
@@ -152,7 +157,10 @@ class SlotRows:
         for i in sources:
             # Made-up words would blur what tells one open slot from another.
             names = {schema.slots[slot].name for slot in schema.labels[rows[i].label][0]}
-            row = self._swapper.swapped(rows[i], NOVELTY * (len(names & self._swapper.open) == 1))
+            if len(names & self._swapper.open) == 1:
+                row = self._swapper.dressed(self._swapper.swapped(rows[i], NOVELTY))
+            else:
+                row = self._swapper.swapped(rows[i], 0)
             by_label[row.label].append((row, self._fixed[i], share))
         fixed_tags = {
             _canonical(x): i for i, x in enumerate(schema.fixed, 1 + 2 * len(schema.slots))

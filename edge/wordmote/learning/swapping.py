@@ -8,12 +8,13 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..commands.slots import TEXT, Slot
+from ..commands.slots import STAND_IN, TEXT, Slot
 from ..encoder import english
 from ..prediction import Entity
 from ..text.masking import masked, shape
 from ..text.vocabulary import Vocabulary
 from .anchors import CROWD
+from .rejection import negative_sentences
 
 # Ways to say a built-in value that a user's few rows may lack.
 SAMPLES = {
@@ -26,6 +27,9 @@ SAMPLES = {
     "|the first of may|october twenty first|the 14th",
 }
 KEPT = 3, 1  # words that stay in place at each end: of a stretch between values, and of a value
+TITLES = 0.2  # the share of made-up values that begin as a sentence does, as a song's name may
+COURTESIES = "please *|can you *|could you *|ok *|now *|* please|* please|* for me|* now|* thanks"
+DRESSED = 0.2  # the share of copies that get one
 JOINED = 0.12  # the share of values that are two, with "and" between
 
 
@@ -83,6 +87,15 @@ class Swapper:
 
         return replaced(row, new)
 
+    def dressed(self, row: Row) -> Row:
+        """Now and then with a courtesy before or after it, which is no part of a value."""
+        if not self._is_english or self._chance.random() > DRESSED:
+            return row
+        before, after = self._chance.choice(COURTESIES.split("|")).split("*")
+        shift = len(before)
+        moved = [x._replace(start=x.start + shift, end=x.end + shift) for x in row.entities]
+        return Row(before + row.text + after, row.label, moved)
+
     def misleading(self, row: Row) -> Row:
         """Half the time, an open slot gets words from the rows of one other label."""
         chance, others = self._chance, [label for label in self._carriers if label != row.label]
@@ -90,6 +103,9 @@ class Swapper:
             return self.swapped(row, 1.0)
         words = chance.choices(self._carriers[chance.choice(others)], k=chance.choice([1, 2, 2]))
         return replaced(row, lambda e: [" ".join(words) if e.name in self.open else e.text])
+
+    def frame(self, row: Row) -> str:
+        return replaced(row, lambda x: [STAND_IN if self._slots[x.name].is_open else x.text]).text
 
     def _is_open(self, name: str, said: list[str]) -> bool:
         slot, counts = self._slots[name], Counter(map(str.lower, said))
@@ -99,6 +115,9 @@ class Swapper:
     def _made_up(self, like: str, label: str) -> str:
         """With the capitals and the little words of a real value."""
         chance, words = self._chance, []
+        if self._is_english and chance.random() < TITLES:
+            words = chance.choice(negative_sentences()).lower().rstrip(".?!").split()
+            return " ".join(words[: chance.choice([2, 3, 3, 4, 5])])
         for model in like.split():
             way, owner = chance.random(), chance.choice([*self._carriers, label])
             if way < 0.15:
