@@ -37,12 +37,12 @@ class Chain:
         moves, self._starts = transitions[np.ix_(tags, tags)].T.copy(), transitions[-1, tags]
         for i in range(2, len(tags), 2):  # a value goes on only where it has begun
             moves[i, : i - 1] = moves[i, i + 1 :] = self._starts[i] = BARRED
-        self._into, self._out_of, self._ends = list(moves), moves.T.copy(), transitions[tags, -1]
-        self._slots = [(tag - 1) // 2 for tag in tags]
+        self._into, self._out_of, self._ends = moves, moves.T.copy(), transitions[tags, -1]
+        self._slots, self._dot = [(tag - 1) // 2 for tag in tags], products()[0]
 
     def scores(self, features: Features) -> Floats:
         by_hash = np.add.reduce(self._hashed.take(features.hashed.T, 0))
-        return products()[0](features.dense, self._dense) + by_hash
+        return self._dot(features.dense, self._dense) + by_hash
 
     def runs(self, features: Features, may_repeat: Callable[[Run, Run], bool]) -> list[Run]:
         """The values on the best path. A chain can't see that a slot is filled already, so
@@ -52,7 +52,7 @@ class Chain:
         scores[0] += self._starts
         scores[-1] += self._ends
         total, runs = self._best(scores.copy())
-        for _ in range(REPEATS):
+        for _ in range(REPEATS if len({run.slot for run in runs}) < len(runs) else 0):
             latest: dict[int, Run] = {}
             for run in runs:
                 if (earlier := latest.get(run.slot)) and not may_repeat(earlier, run):
@@ -79,10 +79,10 @@ class Chain:
         rows, out_of, greatest = list(scores), self._out_of, np.maximum.reduce
         for before, row in zip(scores[:, :, None], rows[1:], strict=False):
             row += greatest(out_of + before)
-        total = rows[-1].item(at := rows.pop().argmax())
+        total = rows[-1].item(at := int(rows[-1].argmax()))
         path = [self._slots[at]]
-        while rows:
-            path.append(self._slots[at := (rows.pop() + self._into[at]).argmax()])
+        for sources in reversed((scores[:-1, None] + self._into).argmax(2).tolist()):
+            path.append(self._slots[at := sources[at]])
         runs, first, current = [], 0, -1
         for i, slot in enumerate([*reversed(path), -1]):
             if slot != current:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from math import exp
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from ..arrays import Floats, softmax
 from ..commands.slots import STAND_IN
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ..encoder import States
 
 DOUBT, SURE = 0.8, 0.9  # probabilities: of a first reading, and of a second that replaces it
+ANSWERED = 0.5  # from which a first reading needs no second of its own label
 CLAIM = 0.1  # the score from its words alone, from which a label has a claim on a text
 TRIES = 2  # labels
 
@@ -37,40 +38,41 @@ class Rereader:
         """Changes the `logits`."""
         if not self._columns:
             return
-        shares = softmax(logits)
-        tries = [
-            (i, *found)
-            for i in np.flatnonzero(shares[:, :-1].max(1) < DOUBT).tolist()
-            if len(texts[i]) <= LONGEST and logits[i, -1] < CERTAIN  # as it is if it was taught
-            for found in self._frames(Sentence.at(i, texts[i], states))
-        ]
+        tries, rivals = list[tuple[int, int, str]](), dict[int, int]()
+        for i, row in enumerate(logits.tolist()):
+            best = max(row[:-1])
+            share = 1 / sum([exp(min(logit - best, CERTAIN)) for logit in row])
+            if share < DOUBT and row[-1] < CERTAIN and len(texts[i]) <= LONGEST:  # nor was taught
+                rivals[i] = row.index(best)
+                columns = [x for x in self._columns if x != rivals[i] or share < ANSWERED]
+                tries += ((i, *x) for x in self._frames(i, texts[i], states, columns))
         if not tries:
             return
         frames = [frame for _, _, frame in tries]
         again, claims = self._head.run(frames)[1], self._claims(frames)
-        least = dict.fromkeys([i for i, _, _ in tries], SURE)
+        least = dict.fromkeys(rivals, SURE)
         for (i, column, _), row, share, claim in zip(
             tries, again, softmax(again), claims, strict=True
         ):
             # A rival that has the same words around the value, as "play the radio" has, stands.
-            rival = shares[i, :-1].argmax()
-            if share[column] > least[i] and (rival == column or claim[rival] < CLAIM):
+            if share[column] > least[i] and (rivals[i] == column or claim[rivals[i]] < CLAIM):
                 logits[i], least[i] = row, share[column]
 
     def _claims(self, texts: list[str]) -> Floats:
         return self._head.featuriser.terms(texts).dot(self._head.term_weights)
 
-    def _frames(self, sentence: Sentence) -> list[tuple[int, str]]:
+    def _frames(
+        self, at: int, text: str, states: States, columns: list[int]
+    ) -> Iterator[tuple[int, str]]:
         """For each label with a claim, its column and the text without its free text."""
-        claims, found = self._claims([sentence.text])[0].tolist(), []
-        for column in sorted(self._columns, key=claims.__getitem__)[-TRIES:]:
-            if claims[column] >= CLAIM:
-                frame = sentence.text
-                for x in reversed(self._tagger.entities(sentence, self._labels[column], None)):
-                    if x.text and x.name in self._open:
-                        frame = frame[: x.start] + STAND_IN + frame[x.end :]
-                # The claim must come before any value, or a "don't" could pass for one.
-                opening = frame.partition(STAND_IN)[0]
-                if frame != sentence.text and self._claims([opening])[0, column] >= CLAIM:
-                    found.append((column, frame))
-        return found
+        claims = self._claims([text])[0].tolist()
+        for column in sorted(columns, key=claims.__getitem__)[-TRIES:]:
+            if claims[column] < CLAIM:
+                continue
+            frame, sentence = text, Sentence.at(at, text, states)
+            for x in reversed(self._tagger.entities(sentence, self._labels[column], None)):
+                if x.text and x.name in self._open:
+                    frame = frame[: x.start] + STAND_IN + frame[x.end :]
+            # The claim must come before any value, or a "don't" could pass for one.
+            if frame != text and self._claims([frame.partition(STAND_IN)[0]])[0, column] >= CLAIM:
+                yield column, frame

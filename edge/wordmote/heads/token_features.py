@@ -96,7 +96,7 @@ class Featuriser:
             hashed += _FROM_START[i if i < 4 else 4], _FROM_END[count - i if count - i < 4 else 4]
             hashed += behind, links.pop(), intent, *listed[i]
             behind = word.link[0] if word.link else behind
-        return Features(dense, np.array(hashed, np.intp).reshape(count, -1))
+        return Features(dense, np.fromiter(hashed, np.intp, len(hashed)).reshape(count, -1))
 
     def of_text(self, tokens: Features) -> Features:
         """A whole text as one token."""

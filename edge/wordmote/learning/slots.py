@@ -29,7 +29,8 @@ from .training_set import TrainingSet
 MOST_ROWS = 8000  # that the tagger learns from
 COPIES, FEWEST_COPIES, MOST_COPIES = 4, 400, 1200  # with other values: of a row, and in all
 INTENT_COPIES, MOST_INTENT_COPIES = 10, 400  # likewise, for the head that gives the label
-MOST_FRAMES = 100  # rows with a stand-in for their free text, as a second reading has them
+FEW_ROWS = 150  # with free text or lists; more get fewer of those copies
+MOST_FRAMES = 60  # rows with a stand-in for their free text, as a second reading has them
 NOVELTY = 0.6  # the share of copies with a made-up value, if a label has just one open slot
 HINTS = 3.0, 1.5  # the prior weight of a slot's name: in a token's vector, and in its neighbours'
 PENALTY = 0.05
@@ -112,7 +113,9 @@ class SlotRows:
             if (names := {entity.name for entity in row.entities if kinds[entity.name] == TEXT})
             for _ in range(INTENT_COPIES if names & swapper.open else 1)
         ]
-        sources = random.Random(0).sample(sources, min(len(sources), MOST_INTENT_COPIES))
+        # Many rows show it by themselves, and each copy makes every answer slower.
+        most = MOST_INTENT_COPIES * min(FEW_ROWS / max(len(set(sources)), 1), 1) ** 2
+        sources = random.Random(0).sample(sources, min(len(sources), int(most)))
         texts = [swapper.misleading(self._rows[i]).text for i in sources]
         frames = {swapper.frame(row): i for i, row in enumerate(self._rows)}
         chosen = [frame for frame, i in frames.items() if frame != self._rows[i].text]
