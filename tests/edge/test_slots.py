@@ -5,6 +5,7 @@ import json
 import pickle
 import zlib
 from datetime import datetime
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from wordmote.bundle.writer import Parts, deflated, write
 from wordmote.cli import main
 from wordmote.heads.chain import Weights
 from wordmote.heads.token_features import Features
+from wordmote.heads.viterbi import best_path
 from wordmote.learning import crf
 from wordmote_export.cli import main as export
 
@@ -288,6 +290,22 @@ def test_bad_lists_are_named():
         wordmote.learn(TEXTS, LABELS, lists={"rooms": ["hall"]})
     with pytest.raises(InputError, match="as a list or a dictionary"):
         wordmote.learn(TEXTS, LABELS, lists={"room": "hall"})
+
+
+def test_viterbi_finds_the_best_of_all_paths():
+    chance = np.random.default_rng(0)
+    for _ in range(30):
+        scores, moves = chance.normal(0, 4, (4, 5)), chance.normal(0, 1, (5, 5))
+        paths = {
+            path: scores[range(4), path].sum() + moves[path[:-1], path[1:]].sum()
+            for path in np.ndindex(5, 5, 5, 5)
+            if all(b % 2 or not b or a in (b - 1, b) for a, b in pairwise(path))
+        }
+        total, path = best_path(scores.tolist(), moves.tolist(), np.ptp(moves))
+        assert (total, tuple(path)) == (
+            pytest.approx(max(paths.values())),
+            max(paths, key=paths.get),
+        )
 
 
 def test_the_crf_reaches_the_optimum_of_its_exact_likelihood(monkeypatch):

@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Floats
 from ..models.product import products
 from .token_features import Features
+from .viterbi import best_path
 
 BARRED = -1e6
 REPEAT = 5.0  # the most that a path may lose by giving a slot one value instead of two
@@ -34,10 +35,10 @@ class Chain:
     def __init__(self, weights: Weights, tags: list[int]) -> None:
         self.tags, transitions = tags, weights.transitions
         self._dense, self._hashed = (np.ascontiguousarray(x[:, tags]) for x in weights[:2])
-        moves, self._starts = transitions[np.ix_(tags, tags)].T.copy(), transitions[-1, tags]
-        for i in range(2, len(tags), 2):  # a value goes on only where it has begun
-            moves[i, : i - 1] = moves[i, i + 1 :] = self._starts[i] = BARRED
-        self._into, self._out_of, self._ends = moves, moves.T.copy(), transitions[tags, -1]
+        moves, self._starts = transitions[np.ix_(tags, tags)], transitions[-1, tags]
+        self._starts[2::2] = BARRED  # a value goes on only where it has begun
+        self._moves, self._beam = moves.tolist(), float(np.ptp(moves)) if tags else 0.0
+        self._ends = transitions[tags, -1]
         self._slots, self._dot = [(tag - 1) // 2 for tag in tags], products()[0]
 
     def scores(self, features: Features) -> Floats:
@@ -51,7 +52,7 @@ class Chain:
         scores = self.scores(features)
         scores[0] += self._starts
         scores[-1] += self._ends
-        total, runs = self._best(scores.copy())
+        total, runs = self._best(scores)
         for _ in range(REPEATS if len({run.slot for run in runs}) < len(runs) else 0):
             latest: dict[int, Run] = {}
             for run in runs:
@@ -61,7 +62,7 @@ class Chain:
             else:
                 break
             tries = [self._without(scores, other) for other in (earlier, run)]
-            found = [self._best(barred.copy()) for barred in tries]
+            found = list(map(self._best, tries))
             best = int(found[1][0] > found[0][0])
             if found[best][0] < total - REPEAT:
                 break
@@ -75,16 +76,9 @@ class Chain:
         return scores
 
     def _best(self, scores: Floats) -> tuple[float, list[Run]]:
-        """Viterbi's algorithm, in place."""
-        rows, out_of, greatest = list(scores), self._out_of, np.maximum.reduce
-        for before, row in zip(scores[:, :, None], rows[1:], strict=False):
-            row += greatest(out_of + before)
-        total = rows[-1].item(at := int(rows[-1].argmax()))
-        path = [self._slots[at]]
-        for sources in reversed((scores[:-1, None] + self._into).argmax(2).tolist()):
-            path.append(self._slots[at := sources[at]])
+        total, path = best_path(scores.tolist(), self._moves, self._beam)
         runs, first, current = [], 0, -1
-        for i, slot in enumerate([*reversed(path), -1]):
+        for i, slot in enumerate([*map(self._slots.__getitem__, path), -1]):
             if slot != current:
                 if current >= 0:
                     runs.append(Run(current, first, i))
