@@ -243,9 +243,8 @@ def templates(_: Path, dev: bool) -> None:
                 for x in hassil.recognize_all(text, intents, intent_context={"area": HERE})
             ]
             if readings:
-                same.append(
-                    [(p.label, p.slots) for p in learned.parse(text)] in map(_alone, readings)
-                )
+                found = [(p.label or "", p.slots) for p in learned.parse(text)]
+                same.append(found in list(map(_alone, readings)))
         print(f"templates, {name}: {sum(same)} of {len(same)} new sentences read alike", flush=True)
 
 

@@ -14,17 +14,17 @@ SECRET = "my sister has not told her boss about the divorce"
 
 def longest_run():
     """For an attacker who has the value's words, and seeks the order that is most like a value."""
-    texts = ["lights on", "turn on the [hall](room) light", f"note that [{SECRET}](note)"]
+    texts = ["lights on", "turn on the [hall](room) light", f"tell [Sam](who) [{SECRET}](note)"]
     tagger = wordmote.learn(texts, ["on", "on", "note"], always_answer=True).tagger
     chain = Chain(tagger.weights, tagger.schema.token_tags("note"))
 
     def merit(sentence):
         features = tagger.featuriser(sentence, tagger.featuriser.words(sentence), "note")
-        outside, first, later = chain.scores(features)[2:].T
+        outside, first, later = chain.scores(features)[2:, :3].T
         return first[0] + later[1:].sum() - outside.sum()
 
     def merits(candidates, _):
-        texts = [f"note that {' '.join(words)}" for words in candidates]
+        texts = [f"tell Sam {' '.join(words)}" for words in candidates]
         states = tagger.states(texts)
         return np.array([merit(Sentence.at(i, text, states)) for i, text in enumerate(texts)])
 

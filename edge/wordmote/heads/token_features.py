@@ -86,7 +86,7 @@ class Featuriser:
         dense[:-1, -units:] = states[1:, units:]
         padded, intent = [_EDGE, *words, _EDGE], _bucket(f"label {label}")
         listed, contexts = self._listed(sentence, words), self._contexts
-        hashed, behind, ahead, links = [], *_NO_LINK, list[int]()
+        hashed, links, (behind, ahead) = list[int](), list[int](), _NO_LINK
         for word in reversed(words):
             links.append(ahead)
             ahead = word.link[1] if word.link else ahead
