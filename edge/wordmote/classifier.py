@@ -150,13 +150,17 @@ class Classifier:
         """
         from .explanation import explain
 
-        scores = list((prediction or self.classify(text)).scores.values())
+        prediction = prediction or self.classify(text)
+        scores = list(prediction.scores.values())
         if not scores:
             return []
         label = scores.index(max(scores))
 
+        # A sentence less one word has no form to go by, so only a refusal is explained by its form.
+        read = partial(self.head.run, by_form=not prediction.label) if self.head else self._logits
+
         def log_odds(texts: list[str]) -> Floats:
-            logits = np.concatenate([self._logits(batch)[1] for batch in batches(texts)])
+            logits = np.concatenate([read(batch)[1] for batch in batches(texts)])
             others = np.delete(logits if self._counts_none else logits[:, : len(scores)], label, 1)
             return logits[:, label] - (0 if self.multi_label else np.logaddexp.reduce(others, 1))
 

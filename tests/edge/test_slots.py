@@ -258,6 +258,14 @@ def test_a_correction_teaches_a_slot_and_keeps_the_others(home):
     assert plain.classify("lock the cellar door").slots == {"door": "cellar"}
 
 
+def test_a_correction_teaches_a_new_label_with_free_text(home):
+    texts = ["order a [pizza](food)", "get me a [curry](food) delivered"]
+    taught = wordmote.learn(texts, ["takeaway"] * 2, start=home)
+    assert [(p.label, p.slots) for p in taught.parse("order a falafel")] == [
+        ("takeaway", {"food": "falafel"})
+    ]
+
+
 def test_only_declared_words_are_stored_as_text(home):
     schema = zlib.decompress(home.bundle.array("slots.schema").tobytes(), -15)
     assert b"sitting room" in schema

@@ -3,9 +3,12 @@
 import numpy as np
 
 import wordmote
+from wordmote.encoder import Encoder, english
 from wordmote.heads.chain import Chain
 from wordmote.heads.token_features import Sentence
-from wordmote.learning import slots
+from wordmote.learning.examples import make_examples
+from wordmote.learning.slots import SlotRows
+from wordmote.learning.training_set import prepare
 
 from . import read_back
 
@@ -35,6 +38,12 @@ def test_no_run_of_a_value_is_read_back():
     assert longest_run() <= 3
 
 
-def test_a_value_learned_in_its_own_order_would_be(monkeypatch):
-    monkeypatch.setattr(slots, "scrambled", lambda rows, _: rows)
-    assert longest_run() > 3
+def test_the_tagger_is_taught_alike_whatever_the_order_within_a_long_value():
+    def taught(text):
+        rows = prepare(
+            make_examples([f"note that [{text}](note)", "hi"], ["note", "hi"]), None, (), False
+        )
+        return SlotRows(rows, None).tagger(Encoder(english().bundle, "numpy")).weights
+
+    reordered = "my boss has not told her sister about the divorce"
+    assert all(map(np.array_equal, taught(SECRET), taught(reordered)))

@@ -68,7 +68,9 @@ class Head(ABC):
         """The scores, less those of labels that do not take a text's form."""
         return scores
 
-    def run(self, batch: list[str], encoded: Encoded | None = None) -> tuple[NDArray[Any], ...]:
+    def run(
+        self, batch: list[str], encoded: Encoded | None = None, by_form: bool = True
+    ) -> tuple[NDArray[Any], ...]:
         """Each text's counts of words, its logits, and whether it is like a taught text.
 
         `encoded` is what the encoder gives for the batch, if the caller has that.
@@ -76,7 +78,8 @@ class Head(ABC):
         texts = self.featuriser.as_read([""] if len(batch[0]) > limits.TEXT_CHARACTERS else batch)
         counts, outputs, points = self._embedded(texts, encoded if texts == batch else None)
         scores, familiarity = self.scores(points, self.featuriser.terms(texts))
-        scores = self.admitted(scores + self.base(outputs), outputs)
+        scores = scores + self.base(outputs)
+        scores = self.admitted(scores, outputs) if by_form else scores
         familiar = (familiarity >= self.config.familiar) & [bool(text.strip()) for text in texts]
         logits = self.logits(scores, outputs)
         for i, text in enumerate(batch if self.matches and texts != [""] else ()):

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -18,8 +19,9 @@ ACTION = 0.6  # the share of commands among its rows from which a label is an ac
 PRIOR_ROWS = 8  # that share is drawn towards the one of all labels, as by this many more rows
 ROWS = 1, 4  # a label: from names or descriptions, which show no form, to enough for all the rules
 MISSES, MOST_MISSES = 12, 200  # of each kind: for a row, and in all
-SYNONYM = 0.75  # the cosine with a row from which a hard negative may mean the same
+SYNONYM = 0.7  # the cosine with a row from which a hard negative may mean the same
 THRESHOLD = 0.3  # the least, if all labels are actions
+COST = 0.2  # the most validation rows that it may turn away; they score lower than new texts do
 LIKELY = 0.5  # the probability that a label must reach then: a near tie may be with its opposite
 
 # What is likeliest to be said to an assistant that has not been taught it.
@@ -49,6 +51,13 @@ def strictness(refused: list[int], rows: TrainingSet) -> float:
     return share * float(np.interp(len(rows.texts) / len(rows.labels), ROWS, (0, 1)))
 
 
+def threshold(scores: Floats, targets: Floats) -> float:
+    """The score that an action must reach, from validation rows. Varied rows can bear less."""
+    right = scores.argmax(1) == targets.argmax(1)
+    best = scores[right & (targets[:, -1] == 0)].max(1)
+    return min(THRESHOLD, float(np.quantile(best, COST))) if len(best) else THRESHOLD
+
+
 def hard_negatives(head: Head, rows: TrainingSet, points: Floats, refused: list[int]) -> list[str]:
     """An action's verb with other things, and its thing with other verbs, or with none."""
     chance, (verbs, things) = random.Random(0), _verbs_and_things(rows, refused)
@@ -67,7 +76,15 @@ def hard_negatives(head: Head, rows: TrainingSet, points: Floats, refused: list[
     ):
         return []
     nearest = ridge.times_transposed(head.embed(texts).points, points).max(1)
-    apart = [text for text, cosine in zip(texts, nearest.tolist(), strict=True) if cosine < SYNONYM]
+    # One label's verb with its own thing from another row, as "lock" with "the garage", is its own.
+    own = defaultdict[int, set[str]](lambda: {"the", "my", "a", "an", "some"})
+    for text, column in zip(rows.texts, rows.targets.argmax(1).tolist(), strict=True):
+        own[column].update(text.split())
+    apart = [
+        text
+        for text, cosine in zip(texts, nearest.tolist(), strict=True)
+        if cosine < SYNONYM and not any(words.issuperset(text.split()) for words in own.values())
+    ]
     return apart + sorted(set(things).difference(rows.texts))[:MOST_MISSES]
 
 

@@ -105,9 +105,8 @@ def fit(
     validated = left_out[found.has_peers], rows.targets[found.has_peers]
     config = _calibrated(head.config, *validated, rows)
     if rejects:
-        least = max(
-            _threshold(*validated, found.as_new_topics, rows), actions.THRESHOLD * strictness
-        )
+        least = _threshold(*validated, found.as_new_topics, rows)
+        least = max(least, actions.threshold(*validated) * strictness)
         config = config._replace(rejection_threshold=least, refusals=refusals)
     if not is_known:  # unknown words are then no reason to abstain
         config = config._replace(familiar=-1.0)

@@ -30,7 +30,7 @@ MOST_ROWS = 8000  # that the tagger learns from
 COPIES, FEWEST_COPIES, MOST_COPIES = 4, 400, 1200  # with other values: of a row, and in all
 INTENT_COPIES, MOST_INTENT_COPIES = 10, 400  # likewise, for the head that gives the label
 FEW_ROWS = 150  # with free text or lists; more get fewer of those copies
-MOST_FRAMES = 60  # rows with a stand-in for their free text, as a second reading has them
+MOST_FRAMES = 60
 NOVELTY = 0.6  # the share of copies with a made-up value, if a label has just one open slot
 HINTS = 3.0, 1.5  # the prior weight of a slot's name: in a token's vector, and in its neighbours'
 PENALTY = 0.05
@@ -117,11 +117,33 @@ class SlotRows:
         most = MOST_INTENT_COPIES * min(FEW_ROWS / max(len(set(sources)), 1), 1) ** 2
         sources = random.Random(0).sample(sources, min(len(sources), int(most)))
         texts = [swapper.misleading(self._rows[i]).text for i in sources]
-        frames = {swapper.frame(row): i for i, row in enumerate(self._rows)}
-        chosen = [frame for frame, i in frames.items() if frame != self._rows[i].text]
-        chosen = random.Random(0).sample(chosen, min(len(chosen), MOST_FRAMES))
-        texts, sources = texts + chosen, sources + [frames[frame] for frame in chosen]
-        return [without_codes(masked(text)) for text in texts], [self._places[i] for i in sources]
+        frames = self.frames()
+        places = [self._places[i] for i in sources] + list(frames.values())
+        return [without_codes(masked(text)) for text in texts] + list(frames), places
+
+    def frames(self) -> dict[str, int]:
+        """Some rows as a second reading has them, with no free text, and their places."""
+        found = [
+            (without_codes(masked(frame)), place)
+            for row, place in zip(self._rows, self._places, strict=True)
+            if (frame := self._swapper.frame(row)) != row.text
+        ]
+        found = list(dict(found).items())
+        return dict(random.Random(0).sample(found, min(len(found), MOST_FRAMES)))
+
+    def with_frames(self, rows: TrainingSet) -> TrainingSet:
+        """For corrections: with the frames of the rows that bring a new slot."""
+        known = self._earlier.schema.slots if self._earlier else []
+        is_new = {
+            place
+            for row, place in zip(self._rows, self._places, strict=True)
+            if {x.name for x in row.entities} - {slot.name for slot in known}
+        }
+        frames = {x: at for x, at in self.frames().items() if at in is_new and x not in rows.texts}
+        targets = rows.targets[np.array([*frames.values()], np.intp)]
+        return rows._replace(
+            texts=[*rows.texts, *frames], targets=np.vstack([rows.targets, targets])
+        )
 
     def tagger(self, encoder: Encoder) -> Tagger:
         if not (size := width(encoder)):

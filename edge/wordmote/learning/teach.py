@@ -132,9 +132,10 @@ def _corrected(
     threshold = 0.0 if always_answer and not rows.multi_label else config.threshold
     if rows.multi_label and not start.multi_label:
         threshold = 0.45
-    head = correct(Classifier(bundle, "numpy"), rows, always_answer)
-    head = with_forms_of(head, rows, always_answer)
     slots = SlotRows.of(rows, start.tagger)
+    taught = slots.with_frames(rows) if slots else rows
+    head = correct(Classifier(bundle, "numpy"), taught, always_answer)
+    head = with_forms_of(head, rows, always_answer)
     tagger = slots.tagger(head.featuriser.encoder) if slots else None
     head = _matching(head, rows, np.ones(len(rows.texts), np.bool_))
     learned = _written(
