@@ -95,12 +95,15 @@ def suggestions(data: Path, _: bool) -> None:
     texts, labels = labelled(data, "banking77/train")
     test, truth = labelled(data, "banking77/test")
 
-    def learned(chosen: list[int]) -> wordmote.Classifier:
-        return wordmote.learn([texts[i] for i in chosen], [labels[i] for i in chosen])
+    def learned(chosen: list[int], **options: Any) -> wordmote.Classifier:
+        return wordmote.learn([texts[i] for i in chosen], [labels[i] for i in chosen], **options)
 
     def score(chosen: list[int]) -> float:
         return _share(learned(chosen).answer(test).labels, truth)
 
+    first = wordmote.suggest(texts, 200)
+    always = learned(first, always_answer=True)
+    print(f"200 suggested rows, always answering: {_share(always.answer(test).labels, truth):.1f}")
     for count in 100, 200, 400, 500:
         first = wordmote.suggest(texts, count)
         drawn = (random.Random(seed).sample(range(len(texts)), count) for seed in SEEDS)
@@ -113,9 +116,14 @@ def suggestions(data: Path, _: bool) -> None:
 def emails(data: Path, _: bool) -> None:
     """Each test text is the writer's own words, and a text of another label is quoted."""
     chance = random.Random(0)
-    for name in "banking77", "clinc150":
-        classifier = wordmote.learn(*labelled(data, f"{name}/train-10", "oos"))
-        texts, truth = labelled(data, f"{name}/test", "oos")
+    for name, step in ("banking77", 1), ("clinc150", 1), ("banking77", 8):
+        rows, test = (labelled(data, f"{name}/{split}", "oos") for split in ("train-10", "test"))
+        kept = set(sorted(set(rows[1]))[::step])
+        (known, labels), (texts, truth) = (
+            zip(*(row for row in zip(*split, strict=True) if row[1] in kept), strict=True)
+            for split in (rows, test)
+        )
+        classifier, name = wordmote.learn(known, labels), f"{name}, {len(kept)} labels"
         whole = [whole_email(text, chance.choice(texts), chance) for text in texts]
         uncut = wordmote.Classifier(classifier.bundle, whole_texts=True)
         answers = classifier.answer(texts), classifier.answer(whole), uncut.answer(whole)

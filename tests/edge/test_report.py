@@ -49,6 +49,7 @@ def write(path, rows):
         ),
         *("Tue, 4 Mar 2025 09:12:00 +0000", "04.03.2025", " 4.3.25 09:12", "4-Mar-25", "45720"),
         *("1741079520", "1741079520000", "Tuesday 4 March 2025 at 09:12 PST"),
+        *("Tuesday, the 4th of March, 2025", "4.3.2025 09.12"),
     ],
 )
 def test_dates_as_people_write_them(cell):

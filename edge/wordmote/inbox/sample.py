@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import chain, islice
 from typing import Any
+from unicodedata import normalize
 from zlib import crc32
 
 import numpy as np
@@ -44,7 +45,8 @@ def distinct(texts: list[str], positions: Iterable[int]) -> dict[str, list[int]]
     Copies may differ in case, spacing and numbers, as automatic messages do, and in boilerplate.
     """
     positions = list(positions)
-    own = (text.strip()[: 4 * CHARACTERS] for text in own_words([texts[i] for i in positions]))
+    read = own_words([texts[i] for i in positions])
+    own = (normalize("NFC", text.strip()[: 4 * CHARACTERS]) for text in read)
     copies = _merged(("\n".join(sentences(x)), [at]) for x, at in zip(own, positions, strict=True))
     stock = boilerplate([text.split("\n") for text in islice(copies, SIZE)])
 

@@ -19,6 +19,7 @@ _NAMED = re.compile(r"(?i)date|time|day|week|when|created|received|sent|opened|s
 _ARRIVED = re.compile(r"(?i)created|received|opened|submitted|^\W*(date|sent|timestamp)\W*$")
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?)([ ./-])(\d\d?)\2(\d{4}|\d\d)(?![\d:])")
 _NUMBER = re.compile(r"\d+(\.\d+)?")
+_UNPARSED = re.compile(r"\bthe\b| \d\d?[.h]\d\d$")  # as in "the 3rd of May 2025 09.12"
 _NO_YEAR = datetime(4, 1, 1)  # what a date takes for the parts that it lacks
 
 
@@ -106,6 +107,7 @@ def _parse(cell: str, is_day_first: bool) -> date | None:
         return _counted(float(cell))
     with suppress(ValueError, OverflowError), warnings.catch_warnings(action="ignore"):
         is_day_first &= bool(_NUMERIC.search(cell))  # 2025/03/04 is in March everywhere
+        cell = _UNPARSED.sub(" ", cell)
         return _plausible(parser.parse(cell, default=_NO_YEAR, dayfirst=is_day_first).date())
     return None
 
