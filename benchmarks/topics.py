@@ -129,15 +129,15 @@ def emails(data: Path, _: bool) -> None:
         answers = classifier.answer(texts), classifier.answer(whole), uncut.answer(whole)
         own, cut, read = (_share(found.labels, truth) for found in answers)
         print(f"{name}: own words {own:.1f}, emails {cut:.1f}, read whole {read:.1f}", flush=True)
-    texts, truth = labelled(data, "cebab/test")
-    complaints = [text for text, label in zip(texts, truth, strict=True) if label == "negative"]
+    reviews = zip(*labelled(data, "cebab/test"), strict=True)
+    complaints = [text for text, label in reviews if label == "negative"]
     polite = [whole_email(text, "", chance) for text in complaints]
-    for what, classifier, given in (
+    for what, sentiment, given in (
         ("complaints", wordmote.load(), complaints),
         ("as polite emails", wordmote.load(), polite),
         ("read whole", wordmote.load(whole_texts=True), polite),
     ):
-        print(f"{what}: {_share(classifier.answer(given).labels, 'positive'):.1f}% positive")
+        print(f"{what}: {_share(sentiment.answer(given).labels, 'positive'):.1f}% positive")
 
 
 def search(data: Path, _: bool) -> None:

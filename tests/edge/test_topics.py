@@ -180,7 +180,7 @@ def test_the_input_is_never_written_over(inbox, command, capsys):
 
 def test_the_unlabelled_rest_of_a_file_costs_the_suggested_rows_nothing(rows):
     texts, labels = rows
-    chosen = wordmote.suggest(texts, 24)
+    chosen = wordmote.suggest(texts, 30)  # as in the support guide
     alone = wordmote.learn([texts[i] for i in chosen], [labels[i] for i in chosen])
     in_part = wordmote.learn(texts, [x if i in chosen else None for i, x in enumerate(labels)])
     right = [np.mean(np.array(found.answer(texts).labels) == labels) for found in (alone, in_part)]
