@@ -32,6 +32,7 @@ intents:
   TurnOff: {data: [sentences: ["(turn|switch) off [the] {area} light[s]"]]}
 """
 Timing = tuple[float, float, float]
+PAUSES: list[Timing] = []
 
 
 def start() -> Any:
@@ -67,6 +68,9 @@ def timed(action: Callable[[], object], shown: Callable[[], object] | None = Non
 
 def report(work: str, *actions: Callable[[], object], shown: Any = None) -> None:
     timings = [timed(action, shown) for action in actions]
+    if not shown:  # A person pauses, and garbage is collected then.
+        end = time.monotonic() + 0.7
+        PAUSES.append(timed(lambda: None, lambda: time.monotonic() > end))
     figures = (f"{1000 * median(column):,.0f}" for column in zip(*timings, strict=True))
     print(f"| {work} | {' | '.join(figures)} |", flush=True)
 
@@ -178,6 +182,8 @@ def main(folder: Path) -> None:
     files(app, folder, words)
     teach(app, folder, words)
     commands(app, folder)
+    longest = (f"{1000 * max(column):,.0f}" for column in zip(*PAUSES, strict=True))
+    print(f"| The worst pause in between | {' | '.join(longest)} |")
     print(f"\nPeak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB")
 
 

@@ -64,7 +64,7 @@ class WordmoteApp(App):
         teacher = Teacher(library, navigator)
         saver = Saver(host, library, navigator)
         self.context: Context = Context(host, navigator, settings, library, teacher, saver)
-        self.collector = Collector()
+        self.collector = Collector(navigator)
         library.start(bundle)
 
     def build(self) -> Shell:

@@ -1,50 +1,64 @@
 """Keeps Python's garbage collector from stopping the window.
 
-A full collection visits every object: Kivy's 200,000 and a file's answers take a quarter of a
-second. So what has survived one is set aside, and visited again only when the app is left alone.
+Left to itself, it starts a full collection just as a page is being built, and visits every object:
+Kivy's 200,000 and a file's answers take a quarter of a second. Here one runs only in a pause. When
+many objects have survived it, they are set aside until the app is left alone.
 """
 
 import gc
-from contextlib import suppress
+import sys
+import time
 from typing import Any
 
 from kivy.clock import Clock
 from kivy.core.window import Window
 
+from wordmote_app.state.navigator import Navigator
 from wordmote_app.state.worker import is_working
 
-THRESHOLDS = 700, 5, 3  # A full collection comes after about 20,000 new objects.
-IDLE_SECONDS = 30
+PAUSE_SECONDS, IDLE_SECONDS = 0.3, 30
+# Of new blocks of memory. Fewer stay in reach, or each replaced classifier would keep its 10 MB.
+MANY = 120_000
+NEVER = 2**30
 
 
 class Collector:
-    def start(self) -> None:
+    def __init__(self, navigator: Navigator) -> None:
+        self._sources = (Window, ("on_motion", "on_key_down")), (navigator, ("page",))
         self._thresholds = gc.get_threshold()
-        self._idle = Clock.create_trigger(self._collect_all, IDLE_SECONDS)
-        gc.set_threshold(*THRESHOLDS)
-        gc.freeze()
-        gc.callbacks.append(self._set_aside)
-        Window.bind(on_motion=self._put_off, on_key_down=self._put_off)
+        self._tick = Clock.create_trigger(self._collect, PAUSE_SECONDS, interval=True)
+        self._note_use()
+
+    def start(self) -> None:
+        gc.set_threshold(*self._thresholds[:2], NEVER)
+        self._set_aside()
+        for source, events in self._sources:
+            source.bind(**dict.fromkeys(events, self._note_use))
+        self._tick()
 
     def stop(self) -> None:
-        Window.unbind(on_motion=self._put_off, on_key_down=self._put_off)
-        self._idle.cancel()
-        with suppress(ValueError):  # Kivy may stop the app twice.
-            gc.callbacks.remove(self._set_aside)
+        self._tick.cancel()
+        for source, events in self._sources:
+            source.unbind(**dict.fromkeys(events, self._note_use))
         gc.set_threshold(*self._thresholds)
         gc.unfreeze()
 
-    def _set_aside(self, phase: str, details: dict[str, int]) -> None:
-        if phase == "stop" and details["generation"] == 2:
-            gc.freeze()
+    def _note_use(self, *_: Any) -> None:
+        self._used, self._is_swept = time.monotonic(), False
 
-    def _put_off(self, *_: Any) -> None:
-        self._idle.cancel()
-        self._idle()
-
-    def _collect_all(self, _: float) -> None:
-        if is_working():
-            self._idle()
-        else:
+    def _collect(self, _: float) -> None:
+        quiet = time.monotonic() - self._used
+        if quiet > IDLE_SECONDS and not (self._is_swept or is_working()):
+            self._is_swept = True
             gc.unfreeze()
-            gc.collect()
+            self._blocks = 0
+        elif quiet < PAUSE_SECONDS or not gc.get_count()[2]:  # Too little is new.
+            return
+        gc.collect()
+        # Not gc.get_objects(): a worker would fail on a half-built tuple that it held.
+        if sys.getallocatedblocks() > self._blocks + MANY:
+            self._set_aside()
+
+    def _set_aside(self) -> None:
+        gc.freeze()
+        self._blocks = sys.getallocatedblocks()

@@ -52,6 +52,7 @@ class Shell(BoxLayout):
             self.ids.tabs.add_widget(visit)
         self.focus, self.taps = Focus(self), Taps(self)
         self._page: Any = None
+        self._open: set[Any] = set()  # The pages in every tab's stack.
         self._keyboard = Keyboard() if typing.by_touch else None
         # Whether keys are how the app is being worked. If so, each new page takes the focus.
         self._by_keys = platform != "android" and not typing.by_touch
@@ -105,6 +106,7 @@ class Shell(BoxLayout):
         had_ring = self.focus.widget is not None or self._keyed and isinstance(page, ChoicePage)
         if self._page:
             self._page.leave(typing.field or self.focus.widget)
+        self._close_lists()
         if typing.field:
             typing.field.focus = False
         self.ids.stage.clear_widgets()
@@ -119,6 +121,12 @@ class Shell(BoxLayout):
         self._refresh()
         # After the tap that opened the page has ended, since that takes the cursor away.
         Clock.schedule_once(lambda _: self._focus_on(page, had_ring))
+
+    def _close_lists(self) -> None:
+        were_open, self._open = self._open, {x for tab in TABS for x in self.navigator.pages(tab)}
+        for page in were_open - self._open:
+            if rows := page.ids.get("rows"):
+                rows.close()
 
     def _focus_on(self, page: Any, had_ring: bool) -> None:
         if page is not self._page or typing.field or self.focus.widget:

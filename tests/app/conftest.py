@@ -38,7 +38,7 @@ def launch(window, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "home" / ".config"))
     monkeypatch.chdir(tmp_path)
     # The real one would keep every app that has been closed. It runs in the apps' own processes.
-    monkeypatch.setattr("wordmote_app.app.Collector", mock.Mock)
+    monkeypatch.setattr("wordmote_app.app.Collector", mock.Mock())
     running = []
 
     def start(*size, **options):

@@ -141,17 +141,18 @@ def test_a_closed_page_is_set_aside_and_freed_once_the_app_is_left_alone(run):
 @scripted.instead_of_the_event_loop
 def scenario(user):
     import gc, time, weakref
+    from wordmote_app import collector
 
     user.tap("Start by naming labels")
-    page = weakref.ref(user.page)
-    gc.collect()
+    page, frozen = weakref.ref(user.page), gc.get_freeze_count()
+    many = [[] for _ in range(300_000)]
+    user.until(lambda: gc.get_freeze_count() > frozen + 50_000, 20)
     user.tap("Cancel")
     time.sleep(0.4)  # Kivy holds on to a touch, in case it is half of a double or triple tap.
     user.go("words")
     gc.collect()
     assert page() is not None
-    user.app.collector._idle.timeout = 0.1
-    user.go("help")
+    collector.IDLE_SECONDS = 0.1
     user.until(lambda: page() is None, 20)
 """
     done = run(script, SDL_VIDEODRIVER="offscreen")

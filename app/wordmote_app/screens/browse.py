@@ -195,7 +195,8 @@ class RowPage(Page):
             (c.name, x) for i, (c, x) in enumerate(cells) if x and i not in sheet.text_columns
         ]
         self.facts = "\n".join(f"{brief(name, 30)}: {brief(cell)}" for name, cell in others[:8])
-        self.ids.answer.show("" if fault else text)
+        # In a frame of its own, as the page is slow enough to make.
+        Clock.schedule_once(lambda _: self.ids.answer.show("" if fault else text))
 
     def step(self, way: int) -> None:
         self.place = min(max(self.place + way, 0), len(self.rows) - 1)

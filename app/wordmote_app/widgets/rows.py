@@ -80,6 +80,11 @@ class ItemView(RelativeLayout):
         return next((option for pill, option in pills if pill.collide_point(x, y)), None)
 
 
+_spare_views: list[
+    ItemView
+] = []  # Of lists that were closed. A view is as slow to free as to make.
+
+
 class OptionPill(Pill):
     clipped = staticmethod(clipped)
     name = StringProperty()
@@ -118,6 +123,13 @@ class Rows(Surface, Row):
         if from_top:
             self.scroll_to(0)
         self._draw()
+
+    def close(self) -> None:
+        """Hands its views on to the next list."""
+        self.count = 0
+        self.ids.window.clear_widgets([view for view in self._views if view.parent])
+        _spare_views.extend(self._views)
+        self._views = []
 
     def scroll_to(self, offset: float) -> None:
         self._fling.reset(min(max(offset, 0), self.extent))
@@ -219,7 +231,8 @@ class Rows(Surface, Row):
             self.scroll_to(self.extent)
         needed = min(int(window.height // self.row_height) + 2, self.count)
         if len(self._views) < needed:  # Views are slow to make, so they come a few a frame.
-            self._views += [ItemView() for _ in range(min(needed - len(self._views), NEW_VIEWS))]
+            for _index in range(min(needed - len(self._views), NEW_VIEWS)):
+                self._views.append(_spare_views.pop() if _spare_views else ItemView())
             needed = len(self._views)
             Clock.schedule_once(self._draw)
         first = int(self.offset // self.row_height)
