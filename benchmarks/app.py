@@ -158,7 +158,7 @@ def commands(app: Any, folder: Path) -> None:
     timed(partial(app.receive_text, "turn on the hall light"))
     report("Commands: open one to mark", app.context.navigator.page.ids.answer.ids.said.mark)
     page = app.context.navigator.page
-    report("Commands: paste 100 words to mark", partial(page.ids.text.replace, "the hall " * 50))
+    report("Commands: paste 50 words to mark", partial(page.ids.text.replace, "the hall " * 25))
     report("Commands: tap a word", partial(page.ids.marker.select, (4, 8)))
     timed(page.delete)
 

@@ -44,15 +44,18 @@ class Collector:
         gc.unfreeze()
 
     def _note_use(self, *_: Any) -> None:
-        self._used, self._is_swept = time.monotonic(), False
+        self._used = self._worked = time.monotonic()
+        self._is_swept = False
 
     def _collect(self, _: float) -> None:
-        quiet = time.monotonic() - self._used
-        if quiet > IDLE_SECONDS and not (self._is_swept or is_working()):
+        now = time.monotonic()
+        if is_working():  # Someone is waiting for it to end.
+            self._worked, self._is_swept = now, False
+        if now - self._worked > IDLE_SECONDS and not self._is_swept:
             self._is_swept = True
             gc.unfreeze()
             self._blocks = 0
-        elif quiet < PAUSE_SECONDS or not gc.get_count()[2]:  # Too little is new.
+        elif now - self._used < PAUSE_SECONDS or not gc.get_count()[2]:  # Too little is new.
             return
         gc.collect()
         # Not gc.get_objects(): a worker would fail on a half-built tuple that it held.

@@ -14,7 +14,7 @@ from wordmote_app.widgets.parts import Column, Surface, Tappable, load_layout
 from wordmote_app.widgets.rows import Item, clipped
 from wordmote_app.wording import brief, quoted
 
-MOST_WORDS = 100
+MOST_WORDS = 50
 NEW_WORDS = 8  # Their buttons are slow to make, so they come a few a frame.
 SHOWN_SLOTS = 6
 
