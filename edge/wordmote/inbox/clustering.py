@@ -15,6 +15,7 @@ STEPS = 6
 SKETCH = 256
 REFINEMENTS = 5
 RIDGE = 4.0
+FAIR_COUNT, STRETCH = 22, 0.25
 
 
 class Graph(NamedTuple):
@@ -103,8 +104,11 @@ class Tree:
         return np.unique(parents, return_inverse=True)[1]
 
     def best_count(self, graph: Graph) -> int:
+        """Below `FAIR_COUNT` subjects the best cut has too many groups, and above it too few."""
         counts = np.unique(np.geomspace(1, max(self.points // 2, 1), 80).round())
-        return max(map(int, counts), key=lambda count: graph.quality(self.cut(count)))
+        best = max(map(int, counts), key=lambda count: graph.quality(self.cut(count)))
+        stretched = min(round(best * (best / FAIR_COUNT) ** STRETCH), self.points // 2)
+        return max(stretched, min(best, 4))
 
 
 def predicted(features: Floats, smoothed: Floats) -> Floats:
