@@ -80,6 +80,11 @@ def test_rasa_yaml_gives_rows_lists_and_synonyms(tmp_path, encoding):
     assert 'the regex "code" is not used' in found.notes[0]
 
 
+def test_a_lookup_for_no_slot_is_named(tmp_path):
+    found = read_examples(written(tmp_path, "nlu.yml", NLU.replace("lookup: room", "lookup: Room")))
+    assert any('The lookup "Room" names no slot' in note for note in found.notes)
+
+
 def test_a_rasa_folder_is_read_without_its_stories(tmp_path):
     written(tmp_path, "nlu.yml", NLU)
     written(tmp_path, "stories.yml", "stories:\n- story: one\n")

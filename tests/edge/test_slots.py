@@ -319,7 +319,7 @@ def test_viterbi_finds_the_best_of_all_paths():
 def test_the_crf_reaches_the_optimum_of_its_exact_likelihood(monkeypatch):
     """Every path is summed here by brute force."""
     chance, lengths, truth = np.random.default_rng(0), [3, 1, 2], [0, 1, 2, 1, 2, 0]
-    features = Features(chance.normal(size=(6, 4)).astype("f4"), chance.integers(0, 5, (6, 2)))
+    features = Features(chance.normal(size=(6, 4)).astype("f4"), chance.integers(1, 5, (6, 2)))
     prior = Weights(*(np.zeros(shape, "f4") for shape in [(4, 3), (5, 3), (4, 4)]))
     group = crf.Group(features, np.array(lengths), np.array(truth), np.arange(3), np.ones(3, "f4"))
     monkeypatch.setattr(crf, "TOLERANCE", 0)

@@ -5,7 +5,7 @@ import numpy as np
 import wordmote
 from wordmote.encoder import Encoder, english
 from wordmote.heads.chain import Chain
-from wordmote.heads.token_features import Sentence
+from wordmote.heads.token_features import Sentence, _bucket, affixes
 from wordmote.learning.examples import make_examples
 from wordmote.learning.slots import SlotRows
 from wordmote.learning.training_set import prepare
@@ -47,3 +47,10 @@ def test_the_tagger_is_taught_alike_whatever_the_order_within_a_long_value():
 
     reordered = "my boss has not told her sister about the divorce"
     assert all(map(np.array_equal, taught(SECRET), taught(reordered)))
+
+
+def test_an_unknown_words_affixes_get_no_weight():
+    texts = ["the password is [zqvmaxplorb](secret)", "lights on"]
+    hashed = wordmote.learn(texts, ["secret", "on"], always_answer=True).tagger.weights.hashed
+    weighed = [hashed[_bucket(x)].any() for x in ["word zqvmaxplorb", *affixes("zqvmaxplorb")]]
+    assert weighed == [True, False, False, False, False]

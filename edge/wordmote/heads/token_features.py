@@ -6,6 +6,8 @@ A token's hashed features name no word but its own and the `LINKS`, so no row ca
 from __future__ import annotations
 
 import re
+from collections.abc import Container
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
@@ -21,7 +23,7 @@ from ..text.masking import masked
 if TYPE_CHECKING:
     from ..encoder import Encoder, States
 
-BUCKETS = 4096
+BUCKETS, UNUSED = 4096, 0  # that one bucket has no weights
 TEXT_WORDS = 24  # the different words of a text that choose its fixed values
 LONGEST_LISTED = 8  # tokens
 # The nearest of these on each side of a token says much about its slot.
@@ -61,8 +63,9 @@ class Word(NamedTuple):
 
 
 class Featuriser:
-    def __init__(self, slots: list[Slot]) -> None:
-        self._words = Cache(_word, 20_000)
+    def __init__(self, slots: list[Slot], shared: Container[str] | None = None) -> None:
+        """While learning, only the `shared` affixes count: one word's own would spell it out."""
+        self._words = Cache(partial(_word, shared=shared), 20_000)
         self._contexts = Cache(_context, 20_000)
         self._lists: dict[str, str] = {}  # for each listed phrase, the slots that list it
         for slot in slots:
@@ -102,7 +105,7 @@ class Featuriser:
         """A whole text as one token."""
         buckets = list(dict.fromkeys(tokens.hashed[:, 0].tolist()))[:TEXT_WORDS]
         lists = sorted(set(tokens.hashed[:, -1].tolist()))[:4]
-        buckets = (buckets + lists + [0] * (TEXT_WORDS + 4))[: TEXT_WORDS + 4]
+        buckets = (buckets + lists + [UNUSED] * (TEXT_WORDS + 4))[: TEXT_WORDS + 4]
         return Features(tokens.dense.mean(0, keepdims=True), np.array([buckets], np.intp))
 
     def _listed(self, sentence: Sentence, words: list[Word]) -> list[tuple[int, int]]:
@@ -131,7 +134,11 @@ def width(encoder: Encoder) -> int:
     return 2 * lstm.inputs + 4 * lstm.weights["hidden"].shape[2] if lstm.kind == "lstm" else 0
 
 
-def _word(typed: str) -> Word:
+def affixes(word: str) -> tuple[str, ...]:
+    return f"<{word[:3]}", f"{word[-3:]}>", f"<<{word[:5]}", f"{word[-5:]}>>"
+
+
+def _word(typed: str, shared: Container[str] | None) -> Word:
     """Digits and addresses are masked, so that no code can be confirmed from the weights."""
     if typed.isalpha() and typed.isascii() and (typed.islower() or typed.istitle()):
         word = plain = typed.lower()
@@ -144,8 +151,9 @@ def _word(typed: str) -> Word:
         )
         shape = re.sub(r"(.)\1+", r"\1", shape)[:4]
     part, level = values.part(typed), lexicon.level(lexicon.entry(word.encode(errors="replace")))
-    names = f"word {word}", f"prefix {word[:3]}", f"suffix {word[-3:]}", f"part {part}"
-    buckets = map(_bucket, (*names, f"frequency {level // 2} {shape[:1]}"))
+    names = f"word {word}", f"part {part}", f"frequency {level // 2} {shape[:1]}"
+    buckets = [*map(_bucket, names)]
+    buckets += (_bucket(x) if shared is None or x in shared else UNUSED for x in affixes(word))
     return Word(tuple(buckets), shape, part, plain, _LINKS.get(word))
 
 
@@ -157,7 +165,7 @@ def _context(kinds: tuple[str, ...]) -> tuple[int, ...]:
 
 
 def _bucket(feature: str) -> int:
-    return crc32(feature.encode("utf-8", "replace")) % BUCKETS
+    return crc32(feature.encode("utf-8", "replace")) % (BUCKETS - 1) + 1
 
 
 _EDGE = Word((), "", "edge", "", None)

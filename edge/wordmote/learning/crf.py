@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..heads.chain import Weights
-from ..heads.token_features import Features
+from ..heads.token_features import UNUSED, Features
 from ..models.product import products
 
 STEPS, HISTORY, TOLERANCE = 50, 6, 1e-3
@@ -45,6 +45,7 @@ def fit(groups: list[Group], prior: Weights, sharing: Floats, penalty: float) ->
         emissions, transitions = weights(free)
         slopes = np.zeros_like(emissions), np.zeros_like(transitions)
         total = sum(chain.loss(emissions, transitions, *slopes) for chain in chains)
+        slopes[0][width:][used == UNUSED] = 0
         parts = dot(slopes[0], sharing.T).ravel(), dot(dot(links.T, slopes[1]), links).ravel()
         return total + penalty / 2 * _inner(free, free), np.concatenate(parts) + penalty * free
 

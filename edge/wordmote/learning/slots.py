@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -16,9 +17,17 @@ from ..encoder import Encoder, unit
 from ..errors import InputError
 from ..heads.chain import Weights
 from ..heads.slots import LONGEST, Tagger
-from ..heads.token_features import BUCKETS, Features, Featuriser, Sentence, states_of, width
+from ..heads.token_features import (
+    BUCKETS,
+    Features,
+    Featuriser,
+    Sentence,
+    affixes,
+    states_of,
+    width,
+)
 from ..prediction import Entity
-from ..text import language
+from ..text import language, lexicon
 from ..text.batches import batches
 from ..text.masking import masked, without_codes
 from . import crf
@@ -36,7 +45,7 @@ HINTS = 3.0, 1.5  # the prior weight of a slot's name: in a token's vector, and 
 PENALTY = 0.05
 SCALES = 1.5, 1.0, 2.0, 1.5  # the lengths of the four parts of a token's dense features
 OWN, BY_PLACE = 0.5, 0.5  # beside the weights that a slot's two tags share
-OUTSIDE = 0.8  # taken from the score of "no value": few rows make a tagger miss more than it adds
+OUTSIDE = 0.6  # taken from the score of "no value": few rows make a tagger miss more than it adds
 
 
 def declared(lists: Mapping[str, Any], examples: Examples, is_correction: bool) -> Lists:
@@ -168,7 +177,11 @@ class SlotRows:
         return Tagger(encoder, schema, weights._replace(dense=weights.dense * scale[:, None]))
 
     def _groups(self, encoder: Encoder) -> Iterator[crf.Group]:
-        schema, rows, featuriser = self.schema, self._rows, Featuriser(self.schema.slots)
+        schema, rows = self.schema, self._rows
+        known = {word for row in rows for word in re.findall(r"[^\W\d_]+", masked(row.text))}
+        # An affix is safe to keep if two words have it, or one that anyone knows.
+        uses = Counter(x for word in known for x in affixes(word) * (1 + _is_common(word)))
+        featuriser = Featuriser(schema.slots, {affix for affix, n in uses.items() if n > 1})
         usable = [i for i, row in enumerate(rows) if row.label in schema.labels]
         usable = random.Random(0).sample(usable, min(len(usable), MOST_ROWS))
         marked = [i for i in usable if rows[i].entities]
@@ -273,6 +286,10 @@ def _group(
         np.array(tags, np.intp),
         importance,
     )
+
+
+def _is_common(word: str) -> bool:
+    return lexicon.entry(word.encode(errors="replace")) > 0
 
 
 def _hint(encoder: Encoder, name: str) -> Floats:

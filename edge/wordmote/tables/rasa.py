@@ -59,11 +59,18 @@ class RasaData:
         """A synonym names no slot, so it goes to those that have one of its wordings."""
         lists: Lists = {name: {x: x for x in texts} for name, texts in self._lookups.items()}
         known = {name: set(map(key, texts)) for name, texts in self._lookups.items()}
-        for row in map(parsed, rows if self._synonyms else []):
+        marked = set[str]()
+        for row in map(parsed, rows if self._synonyms or self._lookups else []):
             for entity in row.entities or []:
+                marked.add(entity.name.partition(".")[0])
                 known.setdefault(entity.name, set()).update(
                     map(key, [entity.text, f"{entity.value}"])
                 )
+        self._notes += (
+            f'The lookup "{name}" names no slot that these rows mark.'
+            for name in self._lookups
+            if name not in marked
+        )
         for value, texts in self._synonyms.items():
             names = [name for name, said in known.items() if said & {*map(key, [value, *texts])}]
             for name in names:
@@ -83,6 +90,8 @@ def _listed(examples: Any) -> list[str]:
 
 def _entity(text: str, item: dict[str, Any]) -> Entity:
     start, end = item["start"], item["end"]
+    if not (type(start) is type(end) is int and type(text) is str):
+        raise ValueError("an entity needs a text, and whole numbers for its start and end")
     if not 0 <= start < end <= len(text) or not text[start:end].strip():
         raise ValueError(f"an entity is not within its text, at {start} to {end}")
     said, value = text[start:end], item.get("value")
