@@ -121,6 +121,7 @@ def test_a_pi_is_worked_by_touch_alone(launch, tmp_path, monkeypatch):
     for widget in (box, user.answer.ids.bars):
         assert widget.to_window(*widget.pos)[1] >= keyboard.top
 
+    user.until(lambda: key("backspace").state == "normal")  # Kivy ends a quick tap late.
     user.touch("down", *(place := user.locate(key("backspace"))))
     user.until(lambda: not box.text)
     user.touch("up", *place)
