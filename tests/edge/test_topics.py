@@ -15,6 +15,7 @@ from wordmote.cli import main
 from wordmote.encoder import unit
 from wordmote.inbox.boilerplate import boilerplate
 from wordmote.inbox.clustering import Tree
+from wordmote.tables.labelled import read_examples
 
 
 def read(path, **options):
@@ -176,6 +177,12 @@ def test_rows_that_have_a_label_are_not_suggested(rows, tmp_path):
 def test_the_input_is_never_written_over(inbox, command, capsys):
     assert main([command, "--file", inbox, "-o", inbox]) == 1
     assert "also an input" in capsys.readouterr().err
+
+
+def test_a_label_column_that_is_still_empty_gives_way_to_the_topics(tmp_path):
+    path = tmp_path / "topics.csv"
+    path.write_text("text,label,topic\nwhere is my parcel,,delivery\nbilled twice,,payment\n")
+    assert read_examples(path).labels == ["delivery", "payment"]
 
 
 def test_the_unlabelled_rest_of_a_file_costs_the_suggested_rows_nothing(rows):

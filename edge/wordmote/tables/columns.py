@@ -159,6 +159,8 @@ def _named_labels(names: Row, free: dict[int, Row]) -> list[list[int]]:
         name = re.sub(r"\.\d+$", "", names[i])  # pandas numbers a name that is repeated
         if _stem(name) in LABEL_NAMES:
             groups.setdefault((_stem(name), name[-1] in digits), []).append(i)
+    # A column that nobody has filled in yet gives way to one that has labels, as `topics` adds.
+    groups = {name: group for name, group in groups.items() if any(map(free.get, group))} or groups
     # The JSON that `classify` writes has the likeliest under "label", and all under "labels".
     for best in ["labels"] * ("scores" in names) + ["label"]:
         if (best, False) in groups:
