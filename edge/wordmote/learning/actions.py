@@ -20,7 +20,7 @@ PRIOR_ROWS = 8  # that share is drawn towards the one of all labels, as by this 
 ROWS = 1, 4  # a label: from names or descriptions, which show no form, to enough for all the rules
 MISSES, MOST_MISSES = 12, 200  # of each kind: for a row, and in all
 SYNONYM = 0.7  # the cosine with a row from which a hard negative may mean the same
-THRESHOLD = 0.3  # the least, if all labels are actions
+THRESHOLDS = 0.2, 0.3  # the bounds on the least score, if all labels are actions
 COST = 0.2  # the most validation rows that it may turn away; they score lower than new texts do
 LIKELY = 0.5  # the probability that a label must reach then: a near tie may be with its opposite
 
@@ -55,7 +55,7 @@ def threshold(scores: Floats, targets: Floats) -> float:
     """The score that an action must reach, from validation rows. Varied rows can bear less."""
     right = scores.argmax(1) == targets.argmax(1)
     best = scores[right & (targets[:, -1] == 0)].max(1)
-    return min(THRESHOLD, float(np.quantile(best, COST))) if len(best) else THRESHOLD
+    return float(np.clip(np.quantile(best, COST) if len(best) else 1, *THRESHOLDS))
 
 
 def hard_negatives(head: Head, rows: TrainingSet, points: Floats, refused: list[int]) -> list[str]:

@@ -236,6 +236,6 @@ def _threshold(scores: Floats, targets: Floats, new_topics: Floats, rows: Traini
     inside = targets[:, -1] == 0
     right = scores[inside, :-1].argmax(1) == targets[inside].argmax(1)
     # The fewer rows a label has, the less like them its other texts are.
-    usual = np.interp(1 - len(rows.labels) / len(rows.texts), (0, 1), USUAL_THRESHOLDS)
+    usual = np.interp((1 - len(rows.labels) / len(rows.texts)) ** 2, (0, 1), USUAL_THRESHOLDS)
     enough = np.clip(np.quantile(best(new_topics), 0.9), *HIGHEST_THRESHOLDS)
     return min(rejection.threshold(best(scores[inside]), right, float(usual)), float(enough))

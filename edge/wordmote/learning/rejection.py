@@ -15,7 +15,7 @@ from ..models.product import products
 from ..text.terms import Terms
 
 COST = 0.05  # the share of rows in scope that may be turned away though they would be right
-PRIOR_ROWS = 40  # what the usual threshold is worth beside validation rows
+PRIOR_ROWS = 10  # what the usual threshold is worth beside validation rows
 _PARTICLE_OR_NUMBER = re.compile(r"\b(?:(on|off|up|down|in|out|over|back|away)|\d{1,3})\b")
 
 

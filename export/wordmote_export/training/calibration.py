@@ -46,8 +46,10 @@ def calibrate(logits: Tensor, data: Dataset) -> Calibration:
     elif data.has_none:
         inside = marks.any(1)
         right = (scores.argmax(1) == data.labels)[inside]
-        usual = max(-0.3 - 0.6 * log(data.label_count), -2.0)
-        least = min(rejection.threshold(scores[inside].max(1), right, usual), HIGHEST_LOGIT)
+        # Below this, "none of these" is several times as likely, whatever validation rows say.
+        lowest = max(-0.3 - 0.6 * log(data.label_count), -2.0)
+        found = rejection.threshold(scores[inside].max(1), right, lowest)
+        least = min(max(found, lowest), HIGHEST_LOGIT)
         scores = np.pad(scores, ((0, 0), (0, 1)), constant_values=least)
         marks, least = np.column_stack([marks, ~inside]), round(least / heat, 4)
     given = answers(scores, threshold, data.multi_label)
