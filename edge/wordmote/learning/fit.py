@@ -18,9 +18,8 @@ from ..heads.features import Featuriser
 from ..heads.kernel import Head
 from ..heads.learned import NEVER, LearnedHead, flattened
 from ..text.masking import masked
-from ..text.terms import Terms
-from . import actions, calibration, rejection
-from .anchors import CROWD, Anchors, Members, centres, cluster, kinds_of, means, private_points
+from . import actions, calibration, rejection, self_training
+from .anchors import CROWD, Anchors, Members, cluster, kinds_of, private_points
 from .examples import as_text
 from .regression import Regression
 from .slots import SlotRows
@@ -39,10 +38,9 @@ HEAD = HeadConfig(
 MOST_ANCHORS = 2000  # for the rows: the solve is cubic, so more rows are grouped
 # Rejection thresholds: for a label of one row and of many, and the bounds on a highest one.
 USUAL_THRESHOLDS, HIGHEST_THRESHOLDS = (0.02, 0.25), (0.2, 0.35)
-NEGATIVE_WEIGHT, UNLABELLED_WEIGHT = 0.25, 0.05  # of a text, beside a row's
+NEGATIVE_WEIGHT = 0.25  # of a text, beside a row's
 SWAPPED_WEIGHT = 0.7  # likewise, of a row with other values in its slots
-SELF_TRAINING_ROUNDS, GUESSED = 2, 0.3
-RARE = 0.15
+RARE = 0.15  # the power of its rarity by which a label's targets are raised
 
 
 class Fit(NamedTuple):
@@ -90,8 +88,8 @@ def fit(
         anchors = Anchors.joined([anchors, _made_up(head, misses, nothing, strictness)])
     regression = Regression(head, anchors)
     if rejects and len(unlabelled) >= CROWD:
-        usual = _usual_score(regression, points, terms, members, rows.targets)
-        regression = _self_trained(head, anchors, unlabelled, regression, usual)
+        usual = self_training.usual_score(regression, points, terms, members, rows.targets)
+        regression = self_training.with_unlabelled(head, anchors, unlabelled, regression, usual)
     head = regression.head()
 
     scores = head.scores(points, terms)[0]
@@ -168,44 +166,6 @@ def _negatives(head: Head, rows: TrainingSet) -> Anchors:
         np.zeros((len(texts), head.weights.shape[1]), np.float32),
         np.full(len(texts), NEGATIVE_WEIGHT, np.float32),
     )
-
-
-def _usual_score(
-    regression: Regression, points: Floats, terms: Terms, members: Indices, targets: Floats
-) -> float:
-    """The median best score of a new text in scope, by leaving out rows whose label has others."""
-    (lost,) = regression.lost_without([np.arange(len(regression.targets))], points, terms, members)
-    best = (regression.head().scores(points, terms)[0] - lost)[:, :-1].max(1)
-    has_peers = targets[:, :-1].dot(targets[:, :-1].sum(0)) > 1
-    return float(np.median(best[has_peers])) if has_peers.any() else np.inf
-
-
-def _self_trained(
-    head: Head, anchors: Anchors, texts: list[str], without: Regression, usual: float
-) -> Regression:
-    """With the unlabelled texts too. Each is a negative, until it scores high for some label.
-
-    Only the centres of crowds of them are anchors, and their terms are left out. If they score
-    as high as is `usual` in scope, few are off-topic, and it does better `without` them.
-    """
-    points, terms = head.embed(texts).points, head.featuriser.terms(texts)
-    if np.median(without.head().scores(points, terms)[0][:, :-1].max(1)) >= usual:
-        return without
-    groups = cluster(points, terms, np.zeros(len(texts), np.intp), len(texts) // (2 * CROWD) + 1)
-    sizes = np.bincount(groups).astype(np.float32)
-    kept, columns = sizes >= CROWD, np.eye(head.weights.shape[1], dtype=np.float32)
-    crowds = Anchors(
-        centres(private_points(head, texts, points, [groups]), groups)[kept],
-        np.zeros((kept.sum(), HEAD.buckets), np.float32),
-        np.zeros((kept.sum(), len(columns)), np.float32),
-        np.float32(UNLABELLED_WEIGHT) * sizes[kept],
-    )
-    regression = Regression(head, Anchors.joined([anchors, crowds]))
-    for _ in range(SELF_TRAINING_ROUNDS):
-        scores = regression.head().scores(points, terms)[0]
-        guesses = columns[scores.argmax(1)] * (scores.max(1, keepdims=True) > GUESSED)
-        regression.targets[len(anchors.targets) :] = means(guesses, groups)[kept]
-    return regression
 
 
 def _calibrated(
