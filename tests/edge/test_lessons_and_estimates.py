@@ -149,6 +149,17 @@ def test_descriptions_answer_about_as_often_as_they_can(rows):
     assert always > 0.7 and right(learn(pairs), rows) > always - 0.07
 
 
+def test_the_shape_of_a_question_is_not_enough():
+    questions = {
+        "price": ["what does it cost", "what is the price", "how much is it"],
+        "size": ["what does it measure", "what is the size", "how big is it"],
+        "weight": ["what does it weigh", "what is the weight", "how heavy is it"],
+    }
+    shop = learn([(text, label) for label in questions for text in questions[label]])
+    texts = ["how much does it weigh", "what is the time", "how far is the moon"]
+    assert shop.answer(texts).labels == ["weight", None, None]
+
+
 def test_a_text_that_barely_passes_is_not_sure(rows, desk):
     head, texts = desk.head, [" ".join(text.split()[:3]) for text, _ in rows]
     best = head.scores(head.embed(texts).points, head.featuriser.terms(texts))[0].max(1)

@@ -124,9 +124,11 @@ def fit(
 
 
 def _blank(encoder: Encoder, columns: int, multi_label: bool) -> Head:
+    # One label of several often hangs on a single word, of which the embedding says little.
+    config = HEAD._replace(term_scales=[1.0, 1.0]) if multi_label else HEAD
     return LearnedHead(
-        config=HEAD,
-        featuriser=Featuriser(encoder, HEAD),
+        config=config,
+        featuriser=Featuriser(encoder, config),
         multi_label=multi_label,
         anchors=np.zeros((0, encoder.model.outputs), np.float32),
         weights=np.zeros((0, columns), np.float32),
@@ -197,5 +199,8 @@ def _threshold(scores: Floats, targets: Floats, new_topics: Floats, rows: Traini
     right = scores[inside, :-1].argmax(1) == targets[inside].argmax(1)
     # The fewer rows a label has, the less like them its other texts are.
     usual = np.interp((1 - len(rows.labels) / len(rows.texts)) ** 2, (0, 1), USUAL_THRESHOLDS)
-    enough = np.clip(np.quantile(best(new_topics), 0.9), *HIGHEST_THRESHOLDS)
+    typical, high = np.quantile(best(new_topics), (0.5, 0.9))
+    # Where labels lie close together, off-topic text will too. Lone rows say nothing of that.
+    usual = max(usual, typical * len(scores) / len(rows.texts))
+    enough = np.clip(high, *HIGHEST_THRESHOLDS)
     return min(rejection.threshold(best(scores[inside]), right, float(usual)), float(enough))
