@@ -26,7 +26,8 @@ class Regression:
         self._directions = head.featuriser.directions(self._points)
         self.overlaps = ridge.times_transposed(self._terms, self._terms)
         unknown = (1 - np.square(self._directions).sum(1)).clip(0)
-        kernel = self._by_meaning(self._directions) + self.overlaps
+        kernel = self._by_meaning(self._directions)
+        kernel += self.overlaps
         self._inverse = ridge.inverse(kernel, (RIDGE + UNKNOWN_RIDGE * unknown) / anchors.sizes)
 
     def weights(self) -> tuple[Floats, Floats]:
@@ -38,10 +39,11 @@ class Regression:
     def head(self) -> Head:
         return self._head.holding(self._points, *self.weights())
 
-    def replacing(self, count: int, anchors: Anchors) -> "Regression":
-        """Solved again, with these in place of its first `count` anchors."""
-        others = Anchors(*(part[count:] for part in self._anchors))
-        return Regression(self._head, Anchors.joined([anchors, others]))
+    def replaced(self, count: int, anchors: Anchors) -> "Regression":
+        """Solved again, with these in place of its first `count` anchors. This one is spoiled."""
+        anchors = Anchors.joined([anchors, Anchors(*(part[count:] for part in self._anchors))])
+        del self._inverse, self.overlaps  # or two of each would be in memory at once
+        return Regression(self._head, anchors)
 
     def lost_without(
         self, foldings: list[Indices], points: Floats, terms: Terms, members: Indices

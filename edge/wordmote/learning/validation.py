@@ -77,11 +77,11 @@ def hold_out(
     is_fair = _share_left(is_near.astype(np.intp), targets) > 0.5
     is_held = is_sampled | is_near & is_fair
     has_peers = is_sampled & (_share_left(is_held.astype(np.intp), targets) > 0)
-    others = members.anchors(buckets, without=np.flatnonzero(is_held).tolist())
-    trial = regression.replacing(members.groups.max() + 1, others).head()
     texts, left_out = (points[sample], terms.take(sample)), scores.copy()
-    left_out[sample] = trial.scores(*texts)[0]
     lost = regression.lost_without([kinds_of(regression.targets)], *texts, members.groups[sample])
+    held, groups = np.flatnonzero(is_held).tolist(), members.groups.max() + 1
+    trial = regression.replaced(groups, members.anchors(buckets, without=held)).head()
+    left_out[sample] = trial.scores(*texts)[0]
     everywhere = np.ones(count, np.bool_)  # a group is too large to make its odd row look right
     return LeftOut(
         left_out, scores[sample] - lost[0], every, has_peers, has_peers & is_fair, everywhere
