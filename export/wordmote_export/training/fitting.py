@@ -22,7 +22,7 @@ SMOOTHING = 0.1
 FEWEST_STEPS = 400
 # Off-topic rows take longer to learn. With yet more passes, new texts in scope lose their labels.
 OFF_TOPIC_STEPS, OFF_TOPIC_EPOCHS = 1000, 130
-LONG_TEXT = 200  # tokens
+MANY_TOKENS, LONG_TEXT = 2_000_000, 100
 CHECKS = 12  # of the validation loss, in a run
 CHANCE = 2.0  # nats: losses, summed over the validation rows, that differ by less are a tie
 
@@ -31,8 +31,9 @@ CHANCE = 2.0  # nats: losses, summed over the validation rows, that differ by le
 class Schedule:
     epochs: float
     batch: int
-    table_pace: float  # the per-word values' rate, as a share of the model's
+    table_pace: float = 0.25  # the per-word values' rate, as a share of the model's
     pace: float = 1.0  # the model's rate, as a share of the usual one for its kind
+    dropout: float = 1.0  # of every kind, as a share of the usual
     noise: float = 0.15  # of the word vectors' spread; it readies the model for their coding
 
     @classmethod
@@ -41,13 +42,13 @@ class Schedule:
         batch = int(np.clip(2 ** np.round(np.log2(0.55 * len(data) ** 0.5)), 16, 256))
         steps = len(data.batches(batch))
         usual = np.clip(20 * (120_000 / data.lengths.sum()) ** 0.85, 3, 30)
-        # Freely moving words memorise short rows. In a long one each word gets only a faint
-        # signal, so it moves faster and for longer.
-        table_pace = float(np.clip(data.lengths.mean() / LONG_TEXT, 0.25, 1))
-        usual = max(usual, FEWEST_STEPS / steps, 5 * table_pace)
+        usual = max(usual, FEWEST_STEPS / steps)
         if off_topic:
             usual = max(usual, min(OFF_TOPIC_STEPS / steps, OFF_TOPIC_EPOCHS))
-        return cls(epochs or float(usual), batch, table_pace)
+        if data.lengths.sum() > MANY_TOKENS and data.lengths.mean() > LONG_TEXT:
+            # Among so many words each gets a faint signal, and the layers would learn first.
+            return cls(epochs or max(float(usual), 5), batch, table_pace=1.0, pace=0.5, dropout=1.5)
+        return cls(epochs or float(usual), batch)
 
     def for_tuning(self, data: Dataset) -> "Schedule":
         """A short, gentle run for a network whose table is coded, and so noisy already."""
@@ -102,7 +103,7 @@ def fit(
         targets = step.targets(np.arange(len(step)), SMOOTHING)
         targets = negatives.weighted(targets, len(batch)) if negatives else targets
         # In a text of a word or two, dropping one would leave the label without its cause.
-        chance = WORD_DROPOUT * (mask.sum(1) > 3)
+        chance = WORD_DROPOUT * schedule.dropout * (mask.sum(1) > 3)
         dropped = torch.rand(rows.shape, device=device) < chance
         values = network.embed(rows.masked_fill(dropped, UNKNOWN))
         spread = values.detach().std(correction=0)

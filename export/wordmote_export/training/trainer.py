@@ -167,8 +167,8 @@ class Run:
         plan = self.plans[kind]
         pretrained, adapts = map(torch.from_numpy, (self.words.pretrained, self.words.adapts))
         network = Network(
-            LearnedTable(pretrained, adapts, plan.dimensions, dropout=1.0),
-            Model(kind, plan.dimensions, plan.width, len(self.declared.labels)),
+            LearnedTable(pretrained, adapts, plan.dimensions, schedule.dropout),
+            Model(kind, plan.dimensions, plan.width, len(self.declared.labels), schedule.dropout),
         ).to(self.device)
         stopping = None
         if len(self.validation):
