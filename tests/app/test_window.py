@@ -1,4 +1,5 @@
 import ast
+import gc
 import time
 import tomllib
 from pathlib import Path
@@ -181,3 +182,19 @@ def test_a_rows_text_keeps_to_its_two_lines(launch, tmp_path):
         title, note = (x for x in view.ids.column.walk(restrict=True) if isinstance(x, Label))
         assert title.height < 2.6 * title.font_size and title.right <= view.width
         assert note.y >= view.ids.options.top - 6  # A button's margin.
+
+
+def test_a_hidden_part_that_outlives_its_page_breaks_nothing(user):
+    from kivy.lang import Builder
+
+    from wordmote_app.state.typing import typing
+
+    page = Builder.load_string(
+        "Column:\n    Row:\n        shown: root.disabled or typing.by_touch\n"
+    )
+    (hidden,) = page._members
+    del page
+    gc.collect()
+    for by_touch in (True, False):
+        typing.by_touch = by_touch
+        assert hidden.shown == by_touch

@@ -73,6 +73,8 @@ class Arranged(Part):
     def on_kv_post(self, _: Any) -> None:
         self._members = self.children[::-1]
         for member in self._members:
+            # A hidden one has no parent. Its rules still run, so it must keep their page alive.
+            member.holder = self
             if isinstance(member, Part):
                 member.bind(shown=self._arrange)
         self._arrange()
