@@ -10,7 +10,6 @@ from datetime import date, datetime, timedelta
 import numpy as np
 import openpyxl
 import pytest
-from playwright.sync_api import sync_playwright
 
 import wordmote
 from wordmote.cli import main
@@ -138,6 +137,7 @@ def test_the_command_counts_a_bundles_answers_without_torch(rows, tmp_path):
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
 def test_in_a_browser_text_stays_text_and_nothing_is_fetched(rows, tmp_path):
+    sync_playwright = pytest.importorskip("playwright.sync_api").sync_playwright  # not on ARM
     texts, labels = map(list, zip(*rows, (MARKUP, MARKUP), ("a" * 900, "b" * 90), strict=True))
     dates = [MONDAY + timedelta(5 * i) for i in range(len(texts))]
     (path := tmp_path / "a.html").write_text(report(texts, labels, dates, "</title>" + MARKUP))
