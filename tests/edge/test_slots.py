@@ -238,6 +238,7 @@ def test_the_command_shows_values_in_each_form(saved, tmp_path, capsys):
 
 
 def test_evaluate_scores_the_slots(saved, tmp_path, capsys):
+    pytest.importorskip("matplotlib")  # which a device lacks
     rows = "text,label\n[hall](room) light on,lights_on\nplay [abba](item),play\n"
     (path := tmp_path / "held.csv").write_text(rows)
     assert export(["evaluate", saved, str(path), "--json", "-o", str(tmp_path / "a.html")]) == 0
