@@ -98,23 +98,29 @@ def _are_near(
     for part in np.array_split(
         np.arange(len(found), dtype=np.intp), len(found) // ROWS_AT_ONCE + 1
     ):
-        linked = terms.take(part).dot(by_term) > SAME_WORDS * lengths[part, None]
-        linked |= times_transposed(points[part], points[sample]) > SAME_MEANING
-        found[part] = (linked & (kinds[part, None] == kinds[sample])).any(1)
+        by_words = terms.take(part).dot(by_term), lengths[part, None]
+        cosines = times_transposed(points[part], points[sample])
+        found[part] = _are_copies(*by_words, cosines, kinds[part, None] == kinds[sample]).any(1)
     return found
 
 
 def _near_copies(points: Floats, overlaps: Floats, kinds: Indices) -> Indices:
     """Numbers the sets of rows that have the same labels, and are linked by near copies."""
     lengths = np.sqrt(overlaps.diagonal())
-    linked = overlaps > np.float32(SAME_WORDS) * lengths * lengths[:, None]
-    linked |= times_transposed(points, points) > SAME_MEANING
-    these, those = (linked & (kinds[:, None] == kinds)).nonzero()
+    by_words, cosines = (overlaps, lengths * lengths[:, None]), times_transposed(points, points)
+    these, those = _are_copies(*by_words, cosines, kinds[:, None] == kinds).nonzero()
     firsts = np.arange(len(points), dtype=np.intp)
     while (firsts[these] > firsts[those]).any():
         np.minimum.at(firsts, these, firsts[those])
         firsts = firsts[firsts]
     return np.unique(firsts, return_inverse=True)[1]
+
+
+def _are_copies(
+    overlaps: Floats, lengths: Floats, cosines: Floats, agree: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    """For pairs of rows. `lengths` are the products of their terms' lengths."""
+    return agree & ((overlaps > np.float32(SAME_WORDS) * lengths) | (cosines > SAME_MEANING))
 
 
 def _share_left(groups: Indices, targets: Floats) -> Floats:
