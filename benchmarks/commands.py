@@ -21,6 +21,7 @@ from statistics import fmean
 from typing import Any
 
 import wordmote
+from benchmarks import parts
 from benchmarks.datasets import cells
 from wordmote.commands import values
 from wordmote.commands.markup import unmarked
@@ -282,14 +283,11 @@ def _learn(rows: Rows, always_answer: bool = False) -> wordmote.Classifier:
 
 
 def main() -> None:
-    parts = {f.__name__: f for f in (slots, built_in, actions, templates, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(parts)}")
-    parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--dev", action="store_true", help="score only what settings are chosen on")
-    args = parser.parse_args()
-    for name in args.parts or parts:
-        parts[name](args.data, args.dev)
+    args, chosen = parts.parse(parser, [slots, built_in, actions, templates, speed])
+    for part in chosen:
+        part(args.data, args.dev)
 
 
 if __name__ == "__main__":

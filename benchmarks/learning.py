@@ -19,6 +19,7 @@ from typing import Any
 import numpy as np
 
 import wordmote
+from benchmarks import parts
 from benchmarks.datasets import split_path
 from benchmarks.interfaces import measure
 from benchmarks.tasks import Rows, Tasks, Trial
@@ -262,16 +263,14 @@ def _share(answers: Any, truth: Sequence[str | None]) -> float:
 
 
 def main() -> None:
-    every = speed, accuracy, off_topic, names, corrections, several_labels, search
-    parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(parts)}")
-    parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--dev", action="store_true", help="score dev rows, and no test split")
     parser.add_argument("--peers", nargs="*", default=[*ENCODERS, *LEARNERS])
-    args = parser.parse_args()
-    for name in args.parts or parts:
-        parts[name](Tasks(args.data, args.dev), args.peers)
+    args, chosen = parts.parse(
+        parser, [speed, accuracy, off_topic, names, corrections, several_labels, search]
+    )
+    for part in chosen:
+        part(Tasks(args.data, args.dev), args.peers)
 
 
 if __name__ == "__main__":

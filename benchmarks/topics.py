@@ -20,6 +20,7 @@ import numpy as np
 from sklearn.metrics import normalized_mutual_info_score
 
 import wordmote
+from benchmarks import parts
 from benchmarks.datasets import labelled
 from benchmarks.emails import whole_email
 from benchmarks.interfaces import cost
@@ -171,14 +172,11 @@ def _share(found: Any, truth: Any) -> float:
 
 
 def main() -> None:
-    parts = {f.__name__: f for f in (quality, withheld, suggestions, emails, search, scale)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(parts)}")
-    parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--no-peers", dest="peers", action="store_false")
-    args = parser.parse_args()
-    for name in args.parts or parts:
-        parts[name](args.data, args.peers)
+    args, chosen = parts.parse(parser, [quality, withheld, suggestions, emails, search, scale])
+    for part in chosen:
+        part(args.data, args.peers)
 
 
 if __name__ == "__main__":
