@@ -35,10 +35,16 @@ def launch(window, tmp_path, monkeypatch):
     """Starts the app in a new user's home. A second call closes it, and starts it again."""
     from driver import Driver
 
+    from wordmote_app.collector import NEVER
+
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "home" / ".config"))
     monkeypatch.chdir(tmp_path)
     # The real one would keep every app that has been closed. It runs in the apps' own processes.
     monkeypatch.setattr("wordmote_app.app.Collector", mock.Mock())
+    # As under the real one, no full collection starts by itself: it could free a closed page in
+    # the middle of an event that the page's rules are being told of.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(*thresholds[:2], NEVER)
     running = []
 
     def start(*size, **options):
@@ -50,6 +56,8 @@ def launch(window, tmp_path, monkeypatch):
     yield start
     for driver in running:
         driver.stop()
+    gc.set_threshold(*thresholds)
+    gc.collect()
 
 
 @pytest.fixture
