@@ -109,7 +109,7 @@ class WordmoteApp(App):
         """Each module loads its own layout."""
 
     def receive_text(self, text: str) -> None:
-        self.context.navigator.show("classify").ids.text.replace(text)
+        self.context.navigator.show("classify").take(text)
 
     def receive_document(self, document: Document) -> None:
         navigator = self.context.navigator

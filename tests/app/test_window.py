@@ -44,14 +44,25 @@ def test_every_screen_fits_and_has_touch_targets_of_48_dp(launch, topics, mail_f
 
 
 def test_a_page_that_outgrows_the_window_starts_at_its_top(launch):
-    from kivy.uix.scrollview import ScrollView
-
-    user = launch((360, 640))
-    (view,) = user.widgets(ScrollView)[:1]
+    user = launch((360, 780))
+    view = user.ids.scroller
+    assert view.viewport_size[1] <= view.height
     view.scroll_y = 0
-    user.app.receive_text("a lovely room, but the staff were rude " * 8)
+    user.ids.text.replace("a lovely room, but the staff were rude " * 8)
+    user.until(lambda: user.answer.headline)
     user.settle()
     assert view.viewport_size[1] > view.height and view.scroll_y == 1
+
+
+def test_a_shared_text_is_shown_from_the_top_of_a_scrolled_page(launch):
+    user = launch((360, 640))
+    view = user.ids.scroller
+    for text in ("a lovely room, but the staff were rude " * 8, "a rude guest, but fine food " * 9):
+        assert view.viewport_size[1] > view.height
+        view.scroll_y = 0
+        user.app.receive_text(text)
+        user.settle()
+        assert view.viewport_size[1] > view.height and view.scroll_y == 1
 
 
 def test_text_has_enough_contrast_in_both_themes(window):

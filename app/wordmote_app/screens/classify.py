@@ -34,6 +34,11 @@ class ClassifyPage(Page):
         )
         self._ask()
 
+    def take(self, text: str) -> None:
+        """A text that was not typed here. The page returns to its top, where the text is."""
+        self.ids.scroller.scroll_y = 1
+        self.ids.text.replace(text)
+
     def shortcuts(self) -> dict[str, Any]:
         return {"v": self.ids.text.paste, "c": self.ids.answer.copy, "backspace": self._erase}
 
