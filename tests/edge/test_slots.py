@@ -119,6 +119,21 @@ def test_a_mishearing_or_a_complaint_is_never_the_opposite_action(home, text, ri
     assert home.classify(text).label in (right, None)
 
 
+def test_an_untaught_opposite_is_no_action():
+    rows = {
+        "unlock": "unlock the shed|unlock the shed door|shed unlocked please|unlock the big shed",
+        "pump": "pump on|turn the pond pump on|switch on the pump|put the pump on",
+        "steam": "more steam|increase the steam|a bit more steam please|give me more steam",
+        "fan": "fan on|fan off|turn on the fan|switch the fan off",
+    }
+    pairs = [(text, label) for label in rows for text in rows[label].split("|")]
+    learned = wordmote.learn(*zip(*pairs, strict=True))
+    untaught = ["lock the shed door", "pump off", "turn off the pond pump", "less steam please"]
+    assert learned.answer(untaught).labels == [None] * 4
+    taught = ["unlock my shed", "turn on the pond pump", "more steam please", "turn the fan off"]
+    assert learned.answer(taught).labels == list(rows)
+
+
 def test_a_label_takes_the_forms_that_its_rows_make_plausible(home, sample):
     assert home.classify("is it raining outside").label == "weather"
     with open(sample, encoding="utf-8") as file:

@@ -18,7 +18,7 @@ from ..heads.features import Featuriser
 from ..heads.kernel import Head
 from ..heads.learned import NEVER, LearnedHead, flattened
 from ..text.masking import masked
-from . import actions, calibration, rejection, self_training
+from . import actions, calibration, near_misses, rejection, self_training
 from .anchors import CROWD, Anchors, Members, cluster, kinds_of, private_points
 from .examples import as_text
 from .regression import Regression
@@ -83,7 +83,7 @@ def fit(
         anchors = Anchors.joined([anchors, _negatives(head, rows)])
     refusals = actions.refusals(head, outputs, rows.targets) if rejects and is_known else []
     strictness = actions.strictness(refusals, rows)
-    if refusals and (misses := actions.hard_negatives(head, rows, points, refusals)):
+    if refusals and (misses := near_misses.hard_negatives(head, rows, points, refusals)):
         nothing = np.zeros((len(misses), targets.shape[1]), np.float32)
         anchors = Anchors.joined([anchors, _made_up(head, misses, nothing, strictness)])
     regression = Regression(head, anchors)
