@@ -10,7 +10,6 @@ import numpy as np
 from .. import limits
 from ..arrays import Floats, Indices
 from ..models.product import products
-from .clustering import refine
 from .sample import AT_ONCE, SIZE, Progress, Sample, check_count, distinct, listed
 from .topics import typical_members
 
@@ -50,7 +49,7 @@ def suggest(
     sample = Sample(pool, size, lambda done: tell(start + (1 - start) * done))
     if not sample.texts:
         return []
-    groups = refine(sample.points.meanings, sample.tree.cut(count))
+    groups = sample.tree.cut(count)
     rows = np.array([len(copies[text]) for text in sample.texts])
     ranked = sorted(typical_members(sample, groups), key=lambda each: -rows[each].sum())
     return [copies[sample.texts[i]][0] for i in _most_telling(sample, ranked).tolist()]
