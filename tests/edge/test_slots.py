@@ -194,6 +194,20 @@ def test_parse_cuts_only_between_commands(home, text, commands):
     assert len(home.split(text)) == len(commands)
 
 
+def test_parse_keeps_a_duration_whole_that_fills_two_slots():
+    rows = {
+        "start": "timer for [5](minutes) minutes|[10](minutes) minutes|[2](hours) hour timer"
+        "|set a timer for [one](hours) hour [20](minutes) minutes|[forty](minutes) minutes",
+        "extend": "extend the timer by [3](minutes) minutes|extend it by [2](hours) hours"
+        "|extend my timer by [1](hours) hour and [15](minutes) minutes|extend the timer",
+    }
+    pairs = [(text, label) for label in rows for text in rows[label].split("|")]
+    found = wordmote.learn(*zip(*pairs, strict=True)).parse(
+        "extend the timer by three hours and twenty five minutes"
+    )
+    assert [(p.label, p.slots) for p in found] == [("extend", {"hours": 3, "minutes": 25})]
+
+
 def test_a_help_desks_terse_rows_are_no_actions():
     rows = {
         "track order": "track my order|find my parcel|check the delivery|show me my order status",

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from ..prediction import Entity, Prediction
+from . import values
 
 _JOINT = re.compile(
     r"(?i)(?:\s*(?:, so\b|[,;]|[.!?](?=\s+\w)|\b(?:and|then|also|but|plus|after that)\b))+"
@@ -37,6 +38,7 @@ class Splitter:
     ) -> None:
         self.text, self.classify, self.form = text, cache(classify), cache(form)
         joints = [x.span() for x in _JOINT.finditer(text) if x.start() > 0 and x.end() < len(text)]
+        joints = [joint for joint in joints if not _is_in_duration(text, *joint)]
         self._starts = [0, *(end for _, end in joints)]
         self._ends = [*(start for start, _ in joints), len(text)]
 
@@ -68,7 +70,7 @@ class Splitter:
         goes_on = bool(before and after) and before[0].name == after[0].name
         if opens_with_value and after[0].value != after[0].text:  # listed, or built in
             is_alike = {joined.label, self.classify(rest).label or label} == {label}
-            if before == after or (is_alike and not goes_on):  # "two hours and ten minutes"
+            if before == after or (is_alike and not goes_on):  # "on Monday, at nine"
                 return False
         if not rest:
             if self.form(both) == "prohibition" and not _ADDS.search(joint):
@@ -140,6 +142,16 @@ class Splitter:
     def _is_sure(self, text: str) -> bool:
         found = self.classify(text)
         return bool(found.label) and found.confidence >= SURE and self.form(text) == "command"
+
+
+def _is_in_duration(text: str, start: int, end: int) -> bool:
+    """As in "two hours and ten minutes", even if the hours and the minutes fill two slots."""
+    before = text[max(start - values.LONGEST, 0) : start].split()
+    after = text[end : end + values.LONGEST].split()
+    return any(
+        values.resolve("duration", " ".join([*before[-back:], text[start:end], *after[:on]]))
+        for back, on in product((1, 2), (1, 2, 3))
+    )
 
 
 def _said(prediction: Prediction) -> list[Entity]:
