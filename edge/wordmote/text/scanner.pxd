@@ -9,6 +9,7 @@ cdef int _ROW_BITS
 
 
 @cython.final
+@cython.no_gc
 cdef class Reading:
     cdef readonly object rows, lacked
     cdef public Py_ssize_t repaired, known, unknown, excused

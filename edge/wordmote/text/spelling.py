@@ -59,7 +59,8 @@ class Speller:
             return None
         needed = _needed(word, has_capital)
         score, tokens = self._best(_near_readings(word, needed))
-        if score < LIKELY and _may_have_two_typos(word):
+        # Two edits would make another word of many a name, as "terrible" of "Terrie".
+        if score < LIKELY and not has_capital and _may_have_two_typos(word):
             group = self._groups.get(word[:2])
             if group is None:
                 group = self._groups[word[:2]] = _Group(self._vocabulary.lines(word[:2]))
