@@ -203,7 +203,8 @@ def test_left_out_scores_are_those_of_solving_without_the_group(group):
     rest = np.setdiff1d(range(210), group)
     square = kernel[rest][:, rest] + 0.5 * np.eye(len(rest))
     wanted = texts[:, rest] @ np.linalg.solve(square, targets[rest])
-    inverse = ridge.inverse(kernel, np.full(210, 0.5, "f4"))
+    root = ridge.root(kernel, np.full(210, 0.5, "f4"))
+    inverse = root.T @ root
     weights = inverse @ targets[:210]
     found = texts @ weights - ridge.left_out(inverse, weights, texts, np.array(group))
     assert found == pytest.approx(wanted, abs=1e-3)

@@ -9,12 +9,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from random import Random
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices
 from ..encoder import unit
+from ..heads.features import Featuriser
 from ..heads.kernel import Head
 from ..models.layers import totals
 from ..text.masking import STAND_INS
@@ -28,6 +30,7 @@ NUMBERS_A_ROW = 4  # of what order adds to a crowd: far too few to find its rows
 QUOTE = 6  # words in a run that two rows share
 
 _WORD = re.compile(rf"({'|'.join(map(re.escape, STAND_INS.values()))}|\w[\w']*)")
+_AXES = WeakKeyDictionary[Featuriser, Floats]()
 
 
 class Anchors(NamedTuple):
@@ -108,15 +111,16 @@ def cluster(points: Floats, terms: Terms, kinds: Indices, count: int) -> Indices
     if len(points) <= count:
         return np.arange(len(points), dtype=np.intp)
     points = unit(np.hstack([points, terms.sums(128)]))
-    seeds = _from_each_kind(kinds, count)
+    seeds, by_kind = _from_each_kind(kinds, count), np.argsort(kinds, kind="stable")
     middles, middle_kinds = points[seeds], kinds[seeds]
     for _ in range(2):
         groups = np.empty(len(points), np.intp)
-        for at in range(0, len(points), ROWS_AT_ONCE):
-            part = slice(at, at + ROWS_AT_ONCE)
-            cosines = times_transposed(points[part], middles)
-            cosines += kinds[part, None] == middle_kinds
-            groups[part] = cosines.argmax(1)
+        for part in np.array_split(by_kind, len(points) // ROWS_AT_ONCE + 1):
+            are_served = np.isin(kinds[part], middle_kinds).all()
+            near = np.flatnonzero(np.isin(middle_kinds, kinds[part]) | ~are_served)
+            cosines = times_transposed(points[part], middles[near])
+            cosines += kinds[part, None] == middle_kinds[near]
+            groups[part] = near[cosines.argmax(1)]
         used, groups = np.unique(groups, return_inverse=True)
         middles, middle_kinds = unit(sums(points, groups)), middle_kinds[used]
     return groups
@@ -146,9 +150,12 @@ def kinds_of(targets: Floats) -> Indices:
 
 def _axes_of_order(head: Head) -> Floats:
     """The principal axes of what order adds to a text that is no user's, the longest first."""
-    texts = requests()[::6] + negative_sentences()[::3]
-    gains = head.embed(texts).points - head.embed([shuffled(text, 0) for text in texts]).points
-    return np.linalg.eigh(times_transposed(gains.T, gains.T))[1].T[::-1].copy()
+    if head.featuriser not in _AXES:
+        texts = requests()[::6] + negative_sentences()[::3]
+        gains = head.embed(texts).points - head.embed([shuffled(text, 0) for text in texts]).points
+        axes = np.linalg.eigh(times_transposed(gains.T, gains.T))[1]
+        _AXES[head.featuriser] = axes.T[::-1].copy()
+    return _AXES[head.featuriser]
 
 
 def _from_each_kind(kinds: Indices, count: int) -> Indices:

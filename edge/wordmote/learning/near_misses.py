@@ -114,11 +114,13 @@ def _verbs_and_things(rows: TrainingSet, refused: list[int]) -> tuple[list[str],
     """
     found, free = [], set()
     for column, text, entities in _rows(rows):
+        if not (is_action := any(refused[column : column + 1])) and not entities:
+            continue
         for entity in reversed(entities):
             text = text[: entity.start] + "_" * bool(entity.text) + text[entity.end :]
         free.update(re.findall(rf"^({_VERB})(?: the| my| an?)? _$", text := masked(text)))
         text = re.sub(r" (?:in|for|at|on|to|by)(?: the)? _.*|(?<=the )_ ", "", text)
-        if any(refused[column : column + 1]) and (simple := _SIMPLE.fullmatch(text)):
+        if is_action and (simple := _SIMPLE.fullmatch(text)):
             found.append(simple)
     return [x["verb"] for x in found if x["verb"] not in free], [x["thing"] for x in found]
 

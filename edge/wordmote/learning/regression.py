@@ -17,7 +17,7 @@ UNKNOWN_RIDGE = 0.3  # more for a text of unknown words, as its terms alone say 
 
 
 class Regression:
-    """The kernel of these anchors, inverted once. Their `targets` may then change."""
+    """The kernel of these anchors, factorised once. Their `targets` may then change."""
 
     def __init__(self, head: Head, anchors: Anchors) -> None:
         self._head, self._terms, self.targets = head, anchors.terms, anchors.targets
@@ -28,12 +28,12 @@ class Regression:
         unknown = (1 - np.square(self._directions).sum(1)).clip(0)
         kernel = self._by_meaning(self._directions)
         kernel += self.overlaps
-        self._inverse = ridge.inverse(kernel, (RIDGE + UNKNOWN_RIDGE * unknown) / anchors.sizes)
+        self._root = ridge.root(kernel, (RIDGE + UNKNOWN_RIDGE * unknown) / anchors.sizes)
 
     def weights(self) -> tuple[Floats, Floats]:
         """Those of the anchors, and of the terms."""
         dot = products()[0]
-        weights = dot(self._inverse, self.targets)
+        weights = dot(self._root.T, dot(self._root, self.targets))
         return weights, dot(self._terms.T, weights)
 
     def head(self) -> Head:
@@ -42,7 +42,7 @@ class Regression:
     def replaced(self, count: int, anchors: Anchors) -> "Regression":
         """Solved again, with these in place of its first `count` anchors. This one is spoiled."""
         anchors = Anchors.joined([anchors, Anchors(*(part[count:] for part in self._anchors))])
-        del self._inverse, self.overlaps  # or two of each would be in memory at once
+        del self._root, self.overlaps  # or two of each would be in memory at once
         return Regression(self._head, anchors)
 
     def lost_without(
@@ -52,7 +52,8 @@ class Regression:
 
         It is quickest if each folding's folds lie within those of the next.
         """
-        weights = products()[0](self._inverse, self.targets)
+        dot = products()[0]
+        weights = dot(inverse := dot(self._root.T, self._root), self.targets)
         by_term = np.ascontiguousarray(self._terms.T)
         found = np.empty((len(foldings), len(points), weights.shape[1]), np.float32)
         order = np.lexsort([folds[members] for folds in foldings])
@@ -64,7 +65,7 @@ class Regression:
                 for start, stop in pairwise([0, *np.flatnonzero(np.diff(numbers)) + 1, len(part)]):
                     fold = np.flatnonzero(folds == numbers[start])
                     rows = kernel[start:stop]
-                    lost[part[start:stop]] = ridge.left_out(self._inverse, weights, rows, fold)
+                    lost[part[start:stop]] = ridge.left_out(inverse, weights, rows, fold)
         return found
 
     def _by_meaning(self, points: Floats) -> Floats:

@@ -16,11 +16,10 @@ def times_transposed(a: Floats, b: Floats) -> Floats:
     return dot(a, b.T if dot is np.ndarray.dot else np.ascontiguousarray(b.T))
 
 
-def inverse(kernel: Floats, ridges: Floats) -> Floats:
-    """Of the kernel with `ridges` added to its diagonal. The kernel is spoiled."""
+def root(kernel: Floats, ridges: Floats) -> Floats:
+    """R, where RᵀR inverts the kernel with `ridges` on its diagonal. The kernel is spoiled."""
     kernel[np.diag_indices(len(kernel))] += ridges
-    root = _inverse_root(kernel)
-    return products()[0](root.T, root)
+    return _inverse_root(kernel)
 
 
 def left_out(inverse: Floats, weights: Floats, kernel: Floats, group: Indices) -> Floats:
