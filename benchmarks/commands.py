@@ -132,7 +132,7 @@ def built_in(data: Path, _: bool) -> None:
 
 def actions(_: Path, dev: bool) -> None:
     for name in ["home", "farm"] + ["boat"] * (not dev):
-        commands = tomllib.loads((SETS / f"{name}.toml").read_text("utf-8"))
+        commands = _commands(name)
         rows = _rows(commands["rows"])
         learned = _learn(rows)
 
@@ -157,6 +157,28 @@ def untaught_opposites(commands: dict[str, Any]) -> list[bool]:
             if label in opposite
         ]
     return found
+
+
+def few_rows(*_: object) -> None:
+    """Some labels of each dev set, with four or five rows each. The others are to be ignored."""
+    right, ignored = list[bool](), list[bool]()
+    for name, seed in product(("home", "farm"), range(10)):
+        commands, chance = _commands(name), random.Random(seed)
+        pairs = [pair.split("/") for pair in commands["opposites"].split("|")]
+        others = [x for x in commands["rows"] if not any(x in pair for pair in pairs)]
+        labels = sum(chance.sample(pairs, 1 + seed % 2), []) + chance.sample(others, 2)
+        rows = [
+            [label, text]
+            for label in labels
+            for text in chance.sample(commands["rows"][label].split("|"), 4 + seed % 2)
+        ]
+        learned = _learn(rows)
+        for label, text in _rows(commands["plain"]) + _rows(commands["rows"]):
+            if [label, text] not in rows:
+                found = learned.classify(unmarked(text)[0]).label
+                right += [found == label] * (label in labels)
+                ignored += [found is None] * (label not in labels)
+    print(f"few rows: {fmean(right):.1%} right, and {fmean(ignored):.1%} of the others ignored")
 
 
 Answer = tuple[str, dict[str, Any]]
@@ -261,16 +283,29 @@ def speed(data: Path, _: bool) -> None:
     marked = _learn(rows)
     print(f"learning 500 rows: {time.process_time() - start:.1f} s, {marked.bundle.size:,} bytes")
     plain = _learn([[label, unmarked(text)[0]] for label, text in rows])
-    texts, seconds = [unmarked(text)[0] for _, text in cells(data, "snips/dev")], [0.0, 0.0]
-    for at, i in product(range(0, len(texts), 50), (0, 1)):
-        start = time.process_time()
-        for text in texts[at : at + 50]:
-            (plain, marked)[i].classify(text).slots  # noqa: B018
-        seconds[i] += time.process_time() - start
-    without, with_slots = (1e6 * x / len(texts) for x in seconds)
+    texts = [unmarked(text)[0] for _, text in cells(data, "snips/dev")]
+    runs = sorted(
+        (_one_call([plain, marked], texts) for _ in range(7)), key=lambda run: run[1] / run[0]
+    )
+    without, with_slots = runs[len(runs) // 2]
     print(
         f"one call: {without:.0f} µs, and with slots {with_slots:.0f} ({with_slots / without:.2f})"
     )
+
+
+def _one_call(learned: list[wordmote.Classifier], texts: list[str]) -> list[float]:
+    """Microseconds a text in each, in turns, straight after loading."""
+    loaded, seconds = [wordmote.Classifier(x.bundle) for x in learned], [0.0] * len(learned)
+    for at, i in product(range(0, len(texts), 50), range(len(learned))):
+        start = time.process_time()
+        for text in texts[at : at + 50]:
+            loaded[i].classify(text).slots  # noqa: B018
+        seconds[i] += time.process_time() - start
+    return [1e6 * x / len(texts) for x in seconds]
+
+
+def _commands(name: str) -> dict[str, Any]:
+    return tomllib.loads((SETS / f"{name}.toml").read_text("utf-8"))
 
 
 def _rows(texts: dict[str, str]) -> Rows:
@@ -285,7 +320,7 @@ def _learn(rows: Rows, always_answer: bool = False) -> wordmote.Classifier:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dev", action="store_true", help="score only what settings are chosen on")
-    args, chosen = parts.parse(parser, [slots, built_in, actions, templates, speed])
+    args, chosen = parts.parse(parser, [slots, built_in, actions, few_rows, templates, speed])
     for part in chosen:
         part(args.data, args.dev)
 

@@ -25,6 +25,7 @@ from benchmarks.datasets import labelled
 from benchmarks.emails import whole_email
 from benchmarks.interfaces import cost
 from benchmarks.learning import MINILM
+from benchmarks.tasks import Rows
 from wordmote.search import Queries
 from wordmote.tables.spreadsheet import write_rows
 
@@ -72,6 +73,17 @@ def quality(data: Path, peers: bool) -> None:
                     score = 100 * normalized_mutual_info_score(labels, ids)
                     found = f"NMI {score:.1f}, {len(set(ids))} topics, {seconds:.2f} s"
                     print(f"{name}, count {count}, {who}: {found}", flush=True)
+
+
+def dev_quality(data: Path, _: bool) -> None:
+    """What settings are chosen on: draws of training rows, as many as a test split has."""
+    for name, each in ("banking77/train", 40), ("clinc150/train", 30):
+        scores = []
+        for seed in SEEDS:
+            rows = Rows(*labelled(data, name, "oos")).each_label(each, seed)
+            found = wordmote.topics(rows.texts, len(set(rows.labels)))
+            scores.append(100 * normalized_mutual_info_score(rows.labels, found.ids))
+        print(f"{name}: NMI {mean(scores):.1f}", flush=True)
 
 
 def withheld(data: Path, _: bool) -> None:
@@ -174,7 +186,8 @@ def _share(found: Any, truth: Any) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--no-peers", dest="peers", action="store_false")
-    args, chosen = parts.parse(parser, [quality, withheld, suggestions, emails, search, scale])
+    every = [quality, dev_quality, withheld, suggestions, emails, search, scale]
+    args, chosen = parts.parse(parser, every)
     for part in chosen:
         part(args.data, args.peers)
 
