@@ -22,7 +22,7 @@ from ..fuzz.forgery import (
     random_model,
 )
 
-KINDS = [*MODELS, "lstm with words"]
+KINDS = [*MODELS, "lstm with words", "lstm with a projection"]
 
 
 def description(kind):
@@ -30,6 +30,10 @@ def description(kind):
     if "words" in kind:
         specs = [specs[0], {"op": "pool", "words": True}, *specs[2:]]
         weights["2.weight"] = np.hstack([weights["2.weight"], weights["2.weight"][:, :DIMENSIONS]])
+    if "projection" in kind:
+        specs = [{"op": "lstm", "projection": True}, *specs[1:]]
+        hidden = weights["0.hidden"]
+        weights |= {"0.hidden": hidden[:, :, :2].copy(), "0.projection": hidden[:, 3:5].copy()}
     return specs, weights
 
 
@@ -82,10 +86,13 @@ def convolved(x, kernel, bias):
 
 
 def recurred(x, w, side):
-    hidden = cell = np.zeros(w["hidden"].shape[2])
+    recurrent = (
+        w["hidden"][side] @ w["projection"][side] if "projection" in w else w["hidden"][side]
+    )
+    hidden = cell = np.zeros(recurrent.shape[1])
     outputs = []
     for row in x @ w["input"][side].T + w["bias"][side]:
-        gates = (row + w["hidden"][side] @ hidden).reshape(4, -1)
+        gates = (row + recurrent @ hidden).reshape(4, -1)
         i, f, _, o = 1 / (1 + np.exp(-gates))
         cell = f * cell + i * np.tanh(gates[2])
         hidden = o * np.tanh(cell)
@@ -102,6 +109,14 @@ def test_logits_follow_the_definition_alone_and_in_a_batch_in_any_order(opener, 
     for found in (alone, logits(backend, texts), logits(backend, texts[::-1])[::-1]):
         assert found.dtype == np.float32
         np.testing.assert_allclose(found, expected, atol=2e-5)
+
+
+@pytest.mark.parametrize(("units", "rank"), [(5, 6), (900, 1)])
+def test_a_projection_that_would_cost_far_more_than_its_size_is_refused(units, rank):
+    shapes = {"hidden": (2, 4 * units, rank), "projection": (2, rank, units)}
+    specs, _ = description("lstm with a projection")
+    with pytest.raises(ValueError, match="projection does not suit"):
+        Model("lstm", specs, lambda name: np.zeros(shapes[name.split(".")[-1]], "f4"), DIMENSIONS)
 
 
 @pytest.mark.parametrize("kind", ["cnn", "lstm"])

@@ -184,9 +184,12 @@ def test_one_correction_for_each_of_many_labels_is_no_column_of_ids():
 def test_many_rows_keep_a_bounded_number_of_anchors(queries, monkeypatch):
     exact = wordmote.learn(*queries, always_answer=True)
     monkeypatch.setattr(fit, "MOST_ANCHORS", 90)
-    learned = wordmote.learn(*queries, always_answer=True)
-    assert 80 < len(learned.head.anchors) <= 90
-    assert learned.report.accuracy == pytest.approx(exact.report.accuracy, abs=0.04)
+    estimates = []
+    for turn in range(10):  # each holds out 21 rows, of which one is worth 0.05
+        learned = wordmote.learn(*(x[turn:] + x[:turn] for x in queries), always_answer=True)
+        assert 80 < len(learned.head.anchors) <= 90
+        estimates.append(learned.report.accuracy)
+    assert np.mean(estimates) == pytest.approx(exact.report.accuracy, abs=0.04)
 
 
 def test_many_corrections_are_taught_in_turns(queries, monkeypatch):

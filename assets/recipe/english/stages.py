@@ -16,10 +16,11 @@ from wordmote.backends.standalone import store_model
 from wordmote.bundle import writer
 from wordmote.bundle.manifest import ModelConfig
 from wordmote.bundle.reader import Bundle
+from wordmote.text.vocabulary import Vocabulary
 from wordmote_export.codes import learn_codes
 from wordmote_export.training.network import CodedTable, LearnedTable
 
-from . import student, targets, teacher, texts, tuning, words
+from . import factorising, student, targets, teacher, texts, tuning, words
 from .targets import MEANINGS, Targets
 
 DIMENSIONS, WIDTH, BOOKS, CODEWORDS, EFFORT, PRECISION = 192, 208, 50, 16, 0.6, 2
@@ -51,7 +52,9 @@ def _general(training_set: TrainingSet) -> bytes:
 
 
 def for_commands(general: Bundle, data: Path, work: Path, sieve: Sieve) -> bytes:
-    return bundle(*tuning.tuned(general, data, work, sieve), tuning.CUES)
+    commands = kept(work / "commands.pt", lambda: tuning.prepare(general, data, sieve))
+    tuned = Bundle(bundle(*tuning.tuned(general, commands), tuning.CUES))
+    return factorising.factorised(tuned, commands.rows, list(Vocabulary(general)))
 
 
 def prepared(

@@ -1,11 +1,15 @@
 """The small encoder, and how it learns to give its teacher's embeddings."""
 
+import numpy as np
 import torch
 from hardware import DEVICE
 from sequences import Batch, fit, layers_and_words, with_unknowns
 from torch import Tensor, nn
 from torch.nn import functional
 
+from wordmote.bundle.reader import Bundle
+from wordmote.models import read_model
+from wordmote.vectors.table import Table
 from wordmote_export.training.network import CodedTable, LearnedTable, Lstm, Pool
 
 from .targets import CUES, MEANINGS, Targets
@@ -27,9 +31,29 @@ class Encoder(nn.Module):
         """Scaled so that the first `meanings` outputs have length 1."""
         distinct, places = rows.unique(return_inverse=True)
         words = functional.embedding(places, self.table(distinct))
-        pooled = self.pool(self.lstm(words, mask), mask)
-        outputs = self.dense(torch.cat([pooled, (words * mask).sum(1) / mask.sum(1)], 1)).float()
+        outputs = self.outputs(words, self.lstm(words, mask), mask)
         return outputs / outputs[:, :meanings].norm(dim=1, keepdim=True)
+
+    def outputs(self, words: Tensor, states: Tensor, mask: Tensor) -> Tensor:
+        pooled = [self.pool(states, mask), (words * mask).sum(1) / mask.sum(1)]
+        return self.dense(torch.cat(pooled, 1)).float()
+
+
+def of(bundle: Bundle) -> Encoder:
+    """With the bundle's weights."""
+    table, model = Table(bundle), read_model(bundle)
+    codes = table.codes(np.arange(table.rows, dtype=np.intp)).astype(np.uint8)
+    books = (table.codewords() / 10**table.precision).reshape(table.books, -1, table.dimensions)
+    lstm, dense = ({n: torch.tensor(w) for n, w in p.weights.items()} for p in model.parts)
+    coded = CodedTable(torch.from_numpy(codes), torch.from_numpy(books).float())
+    encoder = Encoder(coded, table.dimensions, lstm["hidden"].shape[2])
+    for i, way in enumerate(encoder.lstm.ways):
+        weights = {"weight_ih_l0": lstm["input"][i], "weight_hh_l0": lstm["hidden"][i]}
+        way.load_state_dict(
+            weights | dict.fromkeys(["bias_ih_l0", "bias_hh_l0"], lstm["bias"][i] / 2)
+        )
+    encoder.dense.load_state_dict(dense)
+    return encoder
 
 
 def train(

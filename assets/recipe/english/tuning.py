@@ -15,7 +15,7 @@ import desks
 import numpy as np
 import overlap
 import torch
-from hardware import DEVICE, kept
+from hardware import DEVICE
 from overlap import Sieve
 from sequences import Batch, Sequences, fit, layers_and_words, with_unknowns
 from torch import Tensor
@@ -57,14 +57,12 @@ class Targets(NamedTuple):
     forms: Tensor  # -100 where not known
 
 
-def tuned(
-    bundle: Bundle, data: Path, work: Path, sieve: Sieve
-) -> tuple[student.Encoder, list[str]]:
+def tuned(bundle: Bundle, targets: Targets) -> tuple[student.Encoder, list[str]]:
     """The encoder, with the forms' logits already scaled, and its words."""
     torch.manual_seed(0)
-    vocabulary = Vocabulary(bundle)
-    targets = kept(work / "commands.pt", lambda: _targets(bundle, data, sieve))
-    encoder, words = _student(bundle), list(vocabulary)
+    encoder, words = student.of(bundle), list(Vocabulary(bundle))
+    for weight in encoder.dense.state_dict().values():
+        weight[MEANINGS:-2] = 0
 
     def loss(batch: Batch) -> Tensor:
         rows, mask = targets.rows.padded(batch)
@@ -92,26 +90,7 @@ def tuned(
     return encoder.eval(), words + list(EMOJI)
 
 
-def _student(bundle: Bundle) -> student.Encoder:
-    """With the bundle's weights."""
-    table, model = Table(bundle), Encoder(bundle, "numpy").model
-    codes = table.codes(np.arange(table.rows, dtype=np.intp)).astype(np.uint8)
-    books = (table.codewords() / 10**table.precision).reshape(table.books, -1, table.dimensions)
-    lstm, dense = ({n: torch.tensor(w) for n, w in p.weights.items()} for p in model.parts)
-    coded = CodedTable(torch.from_numpy(codes), torch.from_numpy(books).float())
-    encoder = student.Encoder(coded, table.dimensions, lstm["hidden"].shape[2])
-    for i, way in enumerate(encoder.lstm.ways):
-        weights = {"weight_ih_l0": lstm["input"][i], "weight_hh_l0": lstm["hidden"][i]}
-        way.load_state_dict(
-            weights | dict.fromkeys(["bias_ih_l0", "bias_hh_l0"], lstm["bias"][i] / 2)
-        )
-    for weight in dense.values():
-        weight[MEANINGS:-2] = 0
-    encoder.dense.load_state_dict(dense)
-    return encoder
-
-
-def _targets(bundle: Bundle, data: Path, sieve: Sieve) -> Targets:
+def prepare(bundle: Bundle, data: Path, sieve: Sieve) -> Targets:
     chance, vocabulary, is_intent = random.Random(0), Vocabulary(bundle), overlap.intents(data)
     words, encoder = list(vocabulary), Encoder(bundle, "numpy")
 

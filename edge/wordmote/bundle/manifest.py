@@ -207,5 +207,5 @@ def _section(name: str, fields: dict[str, Any]) -> Any:
 
 def scale_shape(name: str, shape: tuple[int, ...]) -> tuple[int, ...]:
     """One scale for each output: an LSTM's matrices have an axis for direction before that."""
-    axes = 2 if name.endswith((".input", ".hidden")) else 1
+    axes = 2 if name.endswith((".input", ".hidden", ".projection")) else 1
     return shape[:axes] + (1,) * (len(shape) - axes)

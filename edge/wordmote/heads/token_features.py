@@ -17,6 +17,7 @@ import numpy as np
 from ..arrays import Cache, Floats, Indices
 from ..commands import numbers, values
 from ..commands.slots import Slot, key
+from ..models.lstm import Lstm
 from ..text import lexicon
 from ..text.masking import masked
 
@@ -131,7 +132,7 @@ def states_of(encoder: Encoder, texts: list[str]) -> States:
 def width(encoder: Encoder) -> int:
     """Of a token's dense features, or 0 if the model has no states."""
     lstm = encoder.model.encoder
-    return 2 * lstm.inputs + 4 * lstm.weights["hidden"].shape[2] if lstm.kind == "lstm" else 0
+    return 2 * lstm.inputs + 4 * lstm.units if isinstance(lstm, Lstm) else 0
 
 
 def affixes(word: str) -> tuple[str, ...]:

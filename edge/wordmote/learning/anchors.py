@@ -24,7 +24,7 @@ from ..text.terms import Terms, words
 from .rejection import negative_sentences, requests
 from .ridge import ROWS_AT_ONCE, times_transposed
 
-MOST_SHUFFLES = 4  # of each text; a large set gets one
+MOST_SHUFFLES = 8  # of each text; a large set gets one
 CROWD = 5  # rows: no mean is taken over fewer
 NUMBERS_A_ROW = 4  # of what order adds to a crowd: far too few to find its rows' orders by
 QUOTE = 6  # words in a run that two rows share

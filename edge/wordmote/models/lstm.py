@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ..graphs.tflite import TfliteGraph
 
 WIDE = 128  # units; from here on, what the cache of words saves is more than a runtime would
+MOST_UNITS_A_RANK = 8  # a runtime multiplies the factors out, and a small file must stay small
 CACHED_NUMBERS = 1 << 23  # of words' shares of the gates
 MOST_TEXTS = 320  # in one step; more make no product quicker, and leave the processor's cache
 WINDOW = 64  # steps, at most, whose outputs are held before they are pooled
@@ -36,7 +37,12 @@ class Lstm(Pooler):
     _cache: RowCache | None = None
 
     def read(self, spec: dict[str, Any]) -> None:
-        self._size = size = self.take("hidden", 2, None, None)[2]
+        size = rank = self.take("hidden", 2, None, None)[2]
+        if spec.get("projection"):  # the recurrent matrix is then `hidden` times this
+            size = self.take("projection", 2, rank, None)[2]
+            if not rank <= size <= MOST_UNITS_A_RANK * rank:
+                raise ValueError(f"{self.prefix}projection does not suit its {size} units")
+        self.units = size
         self.take("input", 2, 4 * size, self.inputs)
         if self.take("bias", 2, 4 * size) != self.weights["hidden"].shape[:2]:
             raise ValueError(f"{self.prefix}hidden does not have four gates")
@@ -47,11 +53,11 @@ class Lstm(Pooler):
 
     def cache_words(self, vectors: RowCache) -> None:
         """Half of the products depend on the word alone."""
-        capacity = CACHED_NUMBERS // (8 * self._size) + 1
+        capacity = CACHED_NUMBERS // (8 * self.units) + 1
         self._cache = RowCache(lambda ids: self._inputs(vectors.take(ids)), vectors.count, capacity)
 
     def states(self, rows: Floats, lengths: Indices, ids: Ids = None) -> tuple[Floats, Floats]:
-        states = np.empty((len(rows), 2, self._size), np.float32)
+        states = np.empty((len(rows), 2, self.units), np.float32)
         return self.run(rows, lengths, ids, states), states.reshape(len(rows), -1)
 
     def run(
@@ -65,28 +71,33 @@ class Lstm(Pooler):
             return self._read_one(rows, ids, states)
         ends, order = lengths.cumsum(dtype=np.intp), (-lengths).argsort()
         pooled = np.empty((len(lengths), self.outputs), np.float32)
-        texts = min(WORKING_SIZE // max(4 * self._size, self.inputs) + 1, MOST_TEXTS)
+        texts = min(WORKING_SIZE // max(4 * self.units, self.inputs) + 1, MOST_TEXTS)
         for first in range(0, len(order), texts):
             group = order[first : first + texts]
             found = self._read(rows, ids, ends[group], lengths[group], states)
-            pooled[group, : 4 * self._size] = found
+            pooled[group, : 4 * self.units] = found
         if self._words:
-            pooled[:, 4 * self._size :] = means(rows, lengths)
+            pooled[:, 4 * self.units :] = means(rows, lengths)
         return pooled
 
     def onnx(self, graph: OnnxGraph, rows: Value) -> Value:
-        node, size = graph.node, self._size
+        node, size = graph.node, self.units
         gates = graph.integers([0, 3, 1, 2])  # ONNX orders them input, output, forget, cell
 
+        def weight(name: str) -> Value:
+            return graph.weight(self.weights[name], self.prefix + name)
+
         def reordered(name: str) -> Value:
-            weight = graph.weight(self.weights[name], self.prefix + name)
-            split = node("Reshape", weight, graph.integers([2, 4, -1]))
+            split = node("Reshape", weight(name), graph.integers([2, 4, -1]))
             shape = graph.integers(self.weights[name].shape)
             return node("Reshape", graph.take(split, gates, 1), shape)
 
         bias = node("Pad", reordered("bias"), graph.integers([0, 0, 0, 4 * size]))
-        x, matrices = node("Transpose", rows, perm=[1, 0, 2]), map(reordered, ("input", "hidden"))
-        x = node("LSTM", x, *matrices, bias, hidden_size=size, direction="bidirectional")
+        x = node("Transpose", rows, perm=[1, 0, 2])
+        inputs, hidden = map(reordered, ("input", "hidden"))
+        if "projection" in self.weights:
+            hidden = node("MatMul", hidden, weight("projection"))
+        x = node("LSTM", x, inputs, hidden, bias, hidden_size=size, direction="bidirectional")
         pools = [
             node("Transpose", graph.reduce(how, x, 0), perm=[1, 0, 2]) for how in ("max", "mean")
         ]
@@ -98,13 +109,16 @@ class Lstm(Pooler):
         apply = graph.apply
         count = graph.size(rows, 1)
         column = graph.reduce("max", graph.reduce("max", rows, 1), 1, keep=True)
-        zeros = apply("mul", column, graph.constant(np.zeros((1, self._size), np.float32)))
+        zeros = apply("mul", column, graph.constant(np.zeros((1, self.units), np.float32)))
         lowest = apply("add", zeros, graph.constant(np.full(1, -1, np.float32)))
         peaks, totals = [], []
         for way, source in enumerate((rows, graph.node("REVERSE_V2", rows, graph.integers([1])))):
 
             def step(at: Value, state: list[Value], way: int = way) -> list[Value]:
                 source, hidden, cell, peak, total = state
+                if (projection := self.weights.get("projection")) is not None:
+                    nothing = graph.constant(np.zeros(projection.shape[1], np.float32))
+                    hidden = graph.dense(hidden, graph.weight(projection[way]), nothing)
                 inputs = {"input": graph.take(source, at, 1), "hidden": hidden}
                 bias = graph.constant(self.weights["bias"][way] / 2)
                 halves = (
@@ -130,18 +144,20 @@ class Lstm(Pooler):
 
     def _laid_out(self, name: str) -> Floats:
         """A weight as [gate, direction, input, unit], with the gates in the order of `_steps`."""
-        gates = self.weights[name].reshape(2, 4, self._size, -1).transpose(1, 0, 3, 2)
+        gates = self.weights[name].reshape(2, 4, self.units, -1).transpose(1, 0, 3, 2)
         return np.multiply(gates[[3, 0, 1, 2]], _HALVES, order="C")
 
     @cached_property
-    def _arrays(self) -> tuple[Floats, Floats, Floats]:
+    def _arrays(self) -> tuple[Floats, Floats, Floats, Floats | None]:
         inputs, bias, hidden = map(self._laid_out, ("input", "bias", "hidden"))
-        return aligned(inputs), bias[:, :, 0], aligned(hidden * _HALF)
+        if (projection := self.weights.get("projection")) is not None:
+            projection = aligned(projection.swapaxes(1, 2))
+        return aligned(inputs), bias[:, :, 0], aligned(hidden * _HALF), projection
 
     def _inputs(self, rows: Floats) -> Floats:
         """[row, gate, direction, unit]: what each row adds to the gates."""
-        weight, bias, _ = self._arrays
-        gates = np.empty((len(rows), 4, 2, self._size), np.float32)
+        weight, bias = self._arrays[:2]
+        gates = np.empty((len(rows), 4, 2, self.units), np.float32)
         self._matmul(rows, weight, gates.transpose(1, 2, 0, 3))
         gates += bias
         return gates
@@ -162,14 +178,14 @@ class Lstm(Pooler):
             states[at, _DIRECTIONS] = outputs
         pools = [np.maximum.reduce(outputs), np.add.reduce(outputs), np.add.reduce(rows)]
         pooled = np.concatenate(pools[: 2 + self._words], None)
-        pooled[2 * self._size :] /= len(rows)
+        pooled[2 * self.units :] /= len(rows)
         return pooled[None]
 
     def _read(
         self, rows: Floats, ids: Ids, ends: Indices, lengths: Indices, states: Floats | None
     ) -> Floats:
         """Texts come longest first, so those still being read are always the first few."""
-        count, size, left = len(lengths), self._size, lengths.tolist()
+        count, size, left = len(lengths), self.units, lengths.tolist()
         firsts = np.array([ends - lengths, ends - 1], np.intp)
         # A long text's sum would drift in float32.
         pooled = np.zeros((2, 2, count, size), np.float32 if left[0] < 256 else np.float64)
@@ -200,10 +216,14 @@ class Lstm(Pooler):
 
         2 sigmoid(x) = 1 + tanh(x / 2), so one tanh does all four gates.
         """
-        matmul, weight, (steps, _, texts) = self._matmul, self._arrays[2], slots.shape
-        inputs, places = store.reshape(-1, self._size), slots[:, None] * 8 + _PARTS
-        outputs = np.empty((steps, 2, texts, self._size), np.float32)
-        work = np.empty((5, 2, texts, self._size), np.float32)
+        matmul, (weight, projection), (steps, _, texts) = (
+            self._matmul,
+            self._arrays[2:],
+            slots.shape,
+        )
+        inputs, places = store.reshape(-1, self.units), slots[:, None] * 8 + _PARTS
+        outputs = np.empty((steps, 2, texts, self.units), np.float32)
+        work = np.empty((5, 2, texts, self.units), np.float32)
         gates, sigmoids, factors, terms = work[:4], work[:3], work[1:3], work[3:]
         show, _, _, new, cell = work
         cell[...] = start
@@ -211,6 +231,7 @@ class Lstm(Pooler):
         shares = inputs.take(places, 0) if texts < 4 else map(inputs.take, places, repeat(0))
         for share, output in zip(shares, outputs, strict=True):
             if hidden is not None:
+                hidden = hidden if projection is None else matmul(hidden, projection)
                 share += matmul(hidden, weight, gates)
             np.tanh(share, gates)
             sigmoids += _ONE
