@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Floats, Indices
+from ..arrays import Floats, Indices, runs
 from ..heads.kernel import Head
 from ..heads.packing import rounded
 from ..models.product import products
@@ -69,4 +69,7 @@ class Regression:
         return found
 
     def _by_meaning(self, points: Floats) -> Floats:
-        return self._head.kernel(ridge.times_transposed(points, self._directions))
+        found = ridge.times_transposed(points, self._directions)
+        for part in runs(*found.shape):
+            found[part] = self._head.kernel(found[part])
+        return found
