@@ -39,7 +39,7 @@ def main() -> None:
         help="glove includes the lexicon; the two models start from glove.mote",
     )
     parser.add_argument("--bar", type=Path, help="more texts to keep out of training, one a line")
-    parser.add_argument("--tune", type=Path, help="only teach this general encoder about commands")
+    parser.add_argument("--tune", type=Path, help="only finish this general encoder, on a CPU")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
     coded = str(SHIPPED / "glove.mote")
