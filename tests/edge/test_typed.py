@@ -86,7 +86,9 @@ def test_the_likeliest_reading_is_what_was_meant(english, typed, meant):
     assert english.explain(f"so {typed}")[1].read_as == meant
 
 
-@pytest.mark.parametrize("typed", ["horrid", "teh", "Badu", "Grete", "Okafor", "nicht", "x" * 99])
+@pytest.mark.parametrize(
+    "typed", ["horrid", "teh", "Badu", "Grete", "Okafor", "Hattingh", "nicht", "x" * 99]
+)
 def test_real_words_names_and_short_words_have_no_other_reading(english, typed):
     assert english.explain(typed + " so good")[0].read_as is None
 

@@ -116,7 +116,7 @@ def cluster(points: Floats, terms: Terms, kinds: Indices, count: int) -> Indices
     for _ in range(2):
         groups = np.empty(len(points), np.intp)
         for part in np.array_split(by_kind, len(points) // ROWS_AT_ONCE + 1):
-            are_served = np.isin(kinds[part], middle_kinds).all()
+            are_served = np.isin(kinds[part], middle_kinds).all()  # then other kinds' can't win
             near = np.flatnonzero(np.isin(middle_kinds, kinds[part]) | ~are_served)
             cosines = times_transposed(points[part], middles[near])
             cosines += kinds[part, None] == middle_kinds[near]

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..graphs.tflite import TfliteGraph
 
 WIDE = 128  # units; from here on, what the cache of words saves is more than a runtime would
-MOST_UNITS_A_RANK = 8  # a runtime multiplies the factors out, and a small file must stay small
+MOST_UNITS_A_RANK = 8  # ONNX multiplies the factors out, so a small file could take much memory
 CACHED_NUMBERS = 1 << 23  # of words' shares of the gates
 MOST_TEXTS = 320  # in one step; more make no product quicker, and leave the processor's cache
 WINDOW = 64  # steps, at most, whose outputs are held before they are pooled
@@ -216,11 +216,8 @@ class Lstm(Pooler):
 
         2 sigmoid(x) = 1 + tanh(x / 2), so one tanh does all four gates.
         """
-        matmul, (weight, projection), (steps, _, texts) = (
-            self._matmul,
-            self._arrays[2:],
-            slots.shape,
-        )
+        matmul, (weight, projection) = self._matmul, self._arrays[2:]
+        steps, _, texts = slots.shape
         inputs, places = store.reshape(-1, self.units), slots[:, None] * 8 + _PARTS
         outputs = np.empty((steps, 2, texts, self.units), np.float32)
         work = np.empty((5, 2, texts, self.units), np.float32)
