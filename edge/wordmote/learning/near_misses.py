@@ -14,7 +14,7 @@ import numpy as np
 from ..arrays import Floats
 from ..heads.kernel import Head
 from ..prediction import Entity
-from ..text.masking import masked, without_codes
+from ..text.masking import fully_masked, masked
 from . import rejection, ridge
 from .training_set import TrainingSet
 
@@ -86,7 +86,7 @@ def _untaught_opposites(
                 end <= value.start or value.end <= start for value in entities
             ):
                 for other in others:
-                    labels[without_codes(masked(text[:start] + other + text[end:]))] = column
+                    labels[fully_masked(text[:start] + other + text[end:])] = column
     if not (texts := _some(sorted(labels), Random(0))):
         return []
     cosines = ridge.times_transposed(head.embed(texts).points, points)

@@ -29,7 +29,7 @@ from ..heads.token_features import (
 from ..prediction import Entity
 from ..text import language, lexicon
 from ..text.batches import batches
-from ..text.masking import masked, without_codes
+from ..text.masking import fully_masked, masked
 from . import crf
 from .examples import Examples, as_text, label_key
 from .swapping import Row, Swapper, scrambled
@@ -128,12 +128,12 @@ class SlotRows:
         texts = [swapper.misleading(self._rows[i]).text for i in sources]
         frames = self.frames()
         places = [self._places[i] for i in sources] + list(frames.values())
-        return [without_codes(masked(text)) for text in texts] + list(frames), places
+        return [fully_masked(text) for text in texts] + list(frames), places
 
     def frames(self) -> dict[str, int]:
         """Some rows as a second reading has them, with no free text, and their places."""
         found = [
-            (without_codes(masked(frame)), place)
+            (fully_masked(frame), place)
             for row, place in zip(self._rows, self._places, strict=True)
             if (frame := self._swapper.frame(row)) != row.text
         ]

@@ -197,7 +197,7 @@ def _sample(whole: bool, *sources: Iterable[Any]) -> list[str]:
     for batch in chain.from_iterable(map(batches, sources)):
         read = batch if whole else own_words(batch)
         usable = (text for text in read if 0 < len(text.strip()) <= limits.TEXT_CHARACTERS)
-        new = {masking.without_codes(masking.masked(text)) for text in usable}
+        new = set(map(masking.fully_masked, usable))
         kept = sorted(new.union(kept), key=lambda x: (crc32(x.encode(errors="replace")), x))
         del kept[MOST_UNLABELLED:]
     return kept

@@ -48,6 +48,11 @@ def without_codes(text: str, kept: Container[str] = ()) -> str:
     return _NUMBER.sub(lambda code: code[0] if code[0] in kept else shape(code[0]), text)
 
 
+def fully_masked(text: str) -> str:
+    """With no code either. Only a labelled row can show that a code names something."""
+    return without_codes(masked(text))
+
+
 def shape(word: str) -> str:
     return _DIGIT.sub("0", word)
 
