@@ -82,15 +82,12 @@ def factorised(bundle: Bundle, texts: Sequences, words: list[str]) -> bytes:
 def _written(bundle: Bundle, encoder: student.Encoder) -> bytes:
     parts, config = writer.Parts.of(bundle), bundle.manifest.model
     assert config
-    ways = [way.state_dict() for way in encoder.lstm.ways]
-    factor = "parametrizations.weight_hh_l0.original"
-    weights = {
-        "0.input": torch.stack([way["weight_ih_l0"] for way in ways]),
-        "0.hidden": torch.stack([way[f"{factor}0"] for way in ways]),
-        "0.projection": torch.stack([way[f"{factor}1"] for way in ways]),
-        "0.bias": torch.stack([way["bias_ih_l0"] + way["bias_hh_l0"] for way in ways]),
-    }
-    weights |= {f"2.{name}": weight for name, weight in encoder.dense.state_dict().items()}
+    path = "parametrizations.weight_hh_l0"
+    factors = [way.get_submodule(path).state_dict().values() for way in encoder.lstm.ways]
+    hidden, projection = map(torch.stack, zip(*factors, strict=True))
+    for way in encoder.lstm.ways:
+        parametrize.remove_parametrizations(way, "weight_hh_l0")
+    weights = encoder.weights() | {"0.hidden": hidden, "0.projection": projection}
     config = config._replace(layers=[{"op": "lstm", "projection": True}, *config.layers[1:]])
     store_model(parts, config, {name: weight.numpy() for name, weight in weights.items()})
     return writer.serialise(parts)

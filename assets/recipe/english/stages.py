@@ -94,14 +94,12 @@ def coded(encoder: student.Encoder, training_set: TrainingSet) -> student.Encode
 def bundle(encoder: student.Encoder, listed: list[str], cues: tuple[str, ...]) -> bytes:
     assert isinstance(encoder.table, CodedTable)
     parts = writer.coded_parts(listed, *encoder.table.arrays(), PRECISION)
-    weights = {f"0.{name}": weight for name, weight in encoder.lstm.weights().items()}
-    weights |= {"2.weight": encoder.dense.weight, "2.bias": encoder.dense.bias}
     layers: list[dict[str, object]] = [
         {"op": "lstm"},
         {"op": "pool", "words": True},
         {"op": "dense"},
     ]
     config = ModelConfig("lstm", layers, language="english", cues=list(cues))
-    store_model(parts, config, {name: weight.detach().numpy() for name, weight in weights.items()})
+    store_model(parts, config, {name: weight.numpy() for name, weight in encoder.weights().items()})
     parts.declare(provenance={"vectors": "glove.mote", "teacher": teacher.MODEL})
     return writer.serialise(parts)

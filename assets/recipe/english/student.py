@@ -38,6 +38,11 @@ class Encoder(nn.Module):
         pooled = [self.pool(states, mask), (words * mask).sum(1) / mask.sum(1)]
         return self.dense(torch.cat(pooled, 1)).float()
 
+    def weights(self) -> dict[str, Tensor]:
+        """Under the names that a bundle gives them."""
+        found = {f"0.{name}": weight for name, weight in self.lstm.weights().items()}
+        return found | {f"2.{name}": weight for name, weight in self.dense.state_dict().items()}
+
 
 def of(bundle: Bundle) -> Encoder:
     """With the bundle's weights."""
