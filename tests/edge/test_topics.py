@@ -185,9 +185,10 @@ def test_a_label_column_that_is_still_empty_gives_way_to_the_topics(tmp_path):
     assert read_examples(path).labels == ["delivery", "payment"]
 
 
-def test_the_unlabelled_rest_of_a_file_costs_the_suggested_rows_nothing(rows):
+@pytest.mark.parametrize("count", [24, 30])
+def test_the_unlabelled_rest_of_a_file_costs_the_suggested_rows_nothing(rows, count):
     texts, labels = rows
-    chosen = wordmote.suggest(texts, 30)  # as in the support guide
+    chosen = wordmote.suggest(texts, count)
     alone = wordmote.learn([texts[i] for i in chosen], [labels[i] for i in chosen])
     in_part = wordmote.learn(texts, [x if i in chosen else None for i, x in enumerate(labels)])
     right = [np.mean(np.array(found.answer(texts).labels) == labels) for found in (alone, in_part)]
