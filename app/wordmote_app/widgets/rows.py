@@ -80,9 +80,8 @@ class ItemView(RelativeLayout):
         return next((option for pill, option in pills if pill.collide_point(x, y)), None)
 
 
-_spare_views: list[
-    ItemView
-] = []  # Of lists that were closed. A view is as slow to free as to make.
+# Of lists that were closed. A view is as slow to free as to make.
+_spare_views: list[ItemView] = []
 
 
 class OptionPill(Pill):

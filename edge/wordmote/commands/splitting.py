@@ -70,7 +70,7 @@ class Splitter:
         goes_on = bool(before and after) and before[0].name == after[0].name
         if opens_with_value and after[0].value != after[0].text:  # listed, or built in
             is_alike = {joined.label, self.classify(rest).label or label} == {label}
-            if before == after or (is_alike and not goes_on):  # "on Monday, at nine"
+            if before == after or (is_alike and not goes_on):  # one value, or one more for it
                 return False
         if not rest:
             if self.form(both) == "prohibition" and not _ADDS.search(joint):
